@@ -1,0 +1,41 @@
+"""Checks of parameters, each of which raises a one-line `ValueError` that names the parameter."""
+
+import importlib
+import math
+from numbers import Real
+from types import ModuleType
+from typing import Any
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """A finite number from `low` to `high`, both included."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not -math.inf < float(value) < math.inf:
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    if not low <= float(value) <= high:
+        limits = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {limits}, not {value!r}")
+    return float(value)
+
+
+def positive(name: str, value: Any, high: float = math.inf) -> float:
+    if number(name, value) <= 0:
+        raise ValueError(f"{name} must be above 0, not {value!r}")
+    return number(name, value, 0, high)
+
+
+def whole(name: str, value: Any, low: float = 1, high: float = 10**15) -> int:
+    """A whole number from `low` to `high`. A float such as 1e5 passes."""
+    if not number(name, value, low, high).is_integer():
+        raise ValueError(f"{name} must be a whole number, not {value!r}")
+    return int(value)
+
+
+class MissingExtra(ImportError, ValueError):
+    """An optional dependency is not installed."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtra(f"{module} is not installed: run pip install 'aoslab[{extra}]'") from error

@@ -1,0 +1,46 @@
+"""The decorators behind every compiled kernel."""
+
+import inspect
+import os
+import zlib
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import is_jitted
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile a function that works in the arrays it is given.
+
+    It cannot allocate or return an array. In exchange it counts no references, which halves the price
+    of a call from Python and keeps atomic operations out of inner loops.
+    """
+    return _compile(function, _nrt=False)
+
+
+def allocating_kernel(function: F) -> F:
+    """Compile a function that creates arrays."""
+    return _compile(function, _nrt=True)
+
+
+def summing_kernel(function: F) -> F:
+    """A `kernel` that may add in any order, so that its sums use vector instructions."""
+    return _compile(function, _nrt=False, fastmath={"reassoc", "contract", "nsz"})
+
+
+def _compile(function: F, **options: Any) -> F:
+    # Numba's cache watches only a kernel's own file. The name, which is part of the cache's key,
+    # makes it watch the files of the kernels that this one may call, too.
+    stamps = [
+        (other.py_func.__qualname__, os.path.getmtime(inspect.getfile(other.py_func)))
+        for other in function.__globals__.values()
+        if is_jitted(other) and other.py_func.__module__ != function.__module__
+    ]
+    function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
+    try:
+        return numba.njit(cache=True, error_model="numpy", **options)(function)
+    except RuntimeError:  # nowhere to write a cache: a read-only install with no home
+        return numba.njit(error_model="numpy", **options)(function)
