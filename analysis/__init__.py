@@ -1,0 +1,6 @@
+"""What a search did, read from arrays and tables."""
+
+from analysis.dependency import dependencies
+from analysis.observer import Observer
+
+__all__ = ["Observer", "dependencies"]
