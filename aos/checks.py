@@ -4,7 +4,9 @@ import importlib
 import math
 from numbers import Real
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
@@ -28,6 +30,15 @@ def whole(name: str, value: Any, low: float = 1, high: float = 10**15) -> int:
     if not number(name, value, low, high).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value!r}")
     return int(value)
+
+
+def has_methods(name: str, part: T, *methods: str) -> T:
+    """An object that fits the Protocol with these methods."""
+    if isinstance(part, type):
+        raise ValueError(f"{name} must be an instance, not a class: write {part.__name__}()")
+    if missing := [method for method in methods if not callable(getattr(part, method, None))]:
+        raise ValueError(f"{part!r} cannot be the {name}: it has no {' or '.join(missing)} method")
+    return part
 
 
 class MissingExtra(ImportError, ValueError):

@@ -1,0 +1,236 @@
+"""The controller: `ask` it which operator to apply, and `tell` it what came of that."""
+
+import copy
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+
+from aos.angles import Fixed
+from aos.checks import has_methods
+from aos.credit import NormalisedCredit, RawCredit
+from aos.evaluation import QUALITY, Compass, Projection
+from aos.gains import FiniteGains
+from aos.history import History, Moment
+from aos.impact import LastImpact, MeanImpact
+from aos.parts import Angle, Credit, Evaluation, Impact, Selector, carry_over
+from aos.pool import Account, Pool, find
+from aos.randomness import Seed, Stream
+from aos.selectors import Payoff
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Operator = TypeVar("Operator")
+
+
+class Controller(Generic[Operator]):
+    """Chooses among `operators`, which may be any objects, from the gains that it is told.
+
+    The selector brings the impact, evaluation and credit that it needs, unless others are given. Parts are
+    copied, so one part can configure many controllers; the live ones are the attributes of the same names.
+
+    >>> controller = Controller(["swap", "reverse"], seed=1)
+    >>> for _ in range(100):
+    ...     operator = controller.ask()
+    ...     controller.tell(operator, quality_gain=1.0 if operator == "reverse" else -1.0)
+    >>> controller.summary()["calls"].idxmax()
+    'reverse'
+    """
+
+    def __init__(
+        self,
+        operators: Iterable[Operator],
+        *,
+        selector: Selector | None = None,
+        impact: Impact | None = None,
+        evaluation: Evaluation | None = None,
+        credit: Credit | None = None,
+        angle: Angle | None = None,
+        seed: Seed = None,
+    ) -> None:
+        self._pool = Pool(operators)
+        self.selector = _own("selector", selector, Payoff(), "reset", "choose", "update")
+        raw = getattr(self.selector, "takes_raw_gains", False)
+        self.impact = _own("impact", impact, LastImpact() if raw else MeanImpact(), "reset", "update")
+        self.evaluation = _own("evaluation", evaluation, Projection() if raw else Compass(), "reset", "score")
+        self.credit = _own("credit", credit, RawCredit() if raw else NormalisedCredit(), "reset", "assign")
+        self.angle = _own("angle", angle, Fixed(), "__call__")
+        self._rng = Stream(seed)
+        self._has_seed = seed is not None
+        self.reset()
+
+    @property
+    def operators(self) -> tuple[Operator, ...]:
+        return tuple(self._pool.operators)
+
+    def label(self, operator: Operator) -> str:
+        """The operator's name in tables and figures, which no other in the pool has."""
+        return self._pool.accounts[self._pool.index(operator)].label
+
+    def ask(
+        self,
+        allowed: Iterable[Operator] | None = None,
+        *,
+        progress: float | None = None,
+        diversity: float | None = None,
+    ) -> Operator:
+        """The operator to apply next, from `allowed` if that is given.
+
+        The angle reads `progress` (0 to 1) and `diversity` (its present level). Each holds until it is
+        given again. Until its `tell` or `cancel`, an ask counts as a try.
+        """
+        mask = self._everything if allowed is None else self._pool.mask(allowed)
+        if progress is not None:
+            if not 0 <= progress <= 1:
+                raise ValueError(f"progress must be from 0 to 1, not {progress}")
+            self._progress = progress
+        if diversity is not None:
+            self._diversity = diversity
+        theta = self.angle(self._progress, self._diversity)
+        if not 0 <= theta <= QUALITY:
+            raise ValueError(f"the angle must be from 0 to pi/2, not {theta}")
+        self.theta = float(theta)
+        index = self.selector.choose(mask, self._pending, self._rng)
+        if not (0 <= index < len(mask) and mask[index]):
+            raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
+        self._pending[index] += 1.0
+        return self._pool.operators[index]
+
+    def tell(
+        self, operator: Operator, quality_gain: float, diversity_gain: float = 0.0, cost: float = 1.0
+    ) -> None:
+        """Report one application. `quality_gain` is the current cost less the candidate's, accepted or not.
+
+        A NaN or −inf gain is a failed try, and +inf a success of ordinary size.
+        """
+        try:
+            quality, diversity, cost = float(quality_gain), float(diversity_gain), float(cost)
+        except (TypeError, OverflowError) as error:
+            raise ValueError(f"gains and costs must be numbers: {error}") from None
+        if not 0 < cost < math.inf:
+            raise ValueError(f"cost must be above 0 and finite, not {cost}")
+        index = self._settle(operator)
+        if index is None:
+            return
+        quality = self._qualities.finite(quality)
+        if diversity:
+            diversity = self._diversities.finite(diversity)
+
+        self._impacts = self.impact.update(index, quality, diversity)
+        scores = self.evaluation.score(index, self._impacts, self.theta)
+        self._credits = self.credit.assign(index, scores, cost)
+        self.selector.update(index, self._credits, cost)
+
+        account = self._pool.accounts[index]
+        account.calls += 1
+        account.cost += cost
+        if quality > 0:
+            account.successes += 1
+            account.gain += quality
+        self._steps += 1
+        if not self._steps % self._history.stride:
+            self._history.add(self._now())
+
+    def cancel(self, operator: Operator) -> None:
+        """Take back an ask that will never be told."""
+        self._settle(operator)
+
+    def add(self, operator: Operator) -> None:
+        origins: list[int | None] = [*range(len(self._pool.operators)), None]
+        self._pool.add(operator)
+        self._resize(origins)
+
+    def remove(self, operator: Operator) -> None:
+        """Asks that are pending for the operator may still be told, and are then ignored."""
+        index = self._pool.index(operator)
+        origins: list[int | None] = [k for k in range(len(self._pool.operators)) if k != index]
+        self._pool.remove(index)
+        self._owed += [operator] * int(self._pending[index])
+        self._resize(origins)
+
+    def reset(self) -> None:
+        """Forget all that was asked and told. The pool stays, and the random stream goes on."""
+        n_operators = len(self._pool.operators)
+        for part in self._pipeline():
+            part.reset(n_operators)
+        if hasattr(self.angle, "reset"):
+            self.angle.reset()
+        self._pool.accounts = [Account(account.label) for account in self._pool.accounts]
+        self.theta = QUALITY / 2
+        self._progress = self._diversity = math.nan
+        self._everything = np.ones(n_operators, dtype=bool)
+        self._pending = np.zeros(n_operators)
+        self._owed: list[Operator] = []
+        self._qualities, self._diversities = FiniteGains(), FiniteGains()
+        self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
+        self._steps = 0
+        self._history = History()
+
+    def adopt_seed(self, seed: Seed) -> None:
+        """Take a run's random stream, unless the controller has a seed of its own."""
+        if not self._has_seed:
+            self._rng = Stream(seed)
+
+    def summary(self) -> "pd.DataFrame":
+        """A row for each operator: its calls, share of the cost, successes, and positive gain per cost."""
+        import pandas as pd
+
+        accounts = self._pool.accounts
+        total = sum(account.cost for account in accounts) or 1.0
+        return pd.DataFrame(
+            [(a.calls, a.cost / total, a.successes, a.gain / (a.cost or 1.0)) for a in accounts],
+            index=pd.Index([account.label for account in accounts], name="operator"),
+            columns=["calls", "cost_share", "successes", "gain_per_cost"],
+        )
+
+    def history(self) -> "pd.DataFrame":
+        """Each operator's share, impacts and credit at up to 512 evenly spaced moments of the run."""
+        return self._history.table(self._now())
+
+    def _settle(self, operator: Operator) -> int | None:
+        """Close one of the operator's asks. Its index, or None if it was removed while the ask was open."""
+        index = self._pool.by_identity.get(id(operator))
+        if index is None:
+            if (owed := find(operator, self._owed)) is not None:
+                del self._owed[owed]
+                return None
+            index = self._pool.index(operator)
+        if pending := self._pending.item(index):
+            self._pending[index] = pending - 1.0
+        return index
+
+    def _pipeline(self) -> tuple[Any, ...]:
+        return self.impact, self.evaluation, self.credit, self.selector
+
+    def _resize(self, origins: list[int | None]) -> None:
+        for part in self._pipeline():
+            if hasattr(part, "resize"):
+                part.resize(origins)
+            else:
+                part.reset(len(origins))
+        self._everything = np.ones(len(origins), dtype=bool)
+        self._pending = carry_over(self._pending, origins)
+        self._impacts = carry_over(np.asarray(self._impacts), origins)
+        self._credits = carry_over(np.asarray(self._credits), origins)
+
+    def _now(self) -> Moment:
+        accounts = self._pool.accounts
+        return Moment(
+            self._steps,
+            self._progress,
+            self.theta,
+            getattr(self.selector, "resets", 0),
+            [account.label for account in accounts],
+            [account.calls for account in accounts],
+            np.array(self._impacts),
+            np.array(self._credits),
+        )
+
+
+Part = TypeVar("Part")
+
+
+def _own(name: str, part: Part | None, default: Part, *methods: str) -> Part:
+    return default if part is None else copy.deepcopy(has_methods(name, part, *methods))

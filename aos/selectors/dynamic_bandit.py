@@ -1,0 +1,71 @@
+"""The dynamic multi-armed bandit (Da Costa, Fialho, Schoenauer and Sebag, 2008)."""
+
+import math
+from dataclasses import dataclass
+
+from aos.checks import number, positive
+from aos.compiled import kernel
+from aos.parts import Floats, Mask, PerOperator
+from aos.randomness import State, Stream
+from aos.selectors.choice import highest
+
+_TRIES, _MEAN, _DRIFT, _PEAK = range(4)
+
+
+@dataclass
+class DynamicBandit(PerOperator):
+    """The highest r + c·√(ln Σn / n), where r is the mean credit since the last reset; untried ones first.
+
+    Page and Hinkley's test watches the applied operator: m += credit − r + `delta`, and when m falls more
+    than `gamma` below its peak, every operator is reset. `resets` counts those times.
+    """
+
+    c: float = 0.2
+    delta: float = 0.15
+    gamma: float = 3.0
+
+    def __post_init__(self) -> None:
+        self.c = number("selector.c", self.c, low=0)
+        self.delta = number("selector.delta", self.delta, low=0)
+        self.gamma = positive("selector.gamma", self.gamma)
+        self._arms: Floats
+        self._bounds: Floats
+
+    def _row_shapes(self) -> dict[str, tuple[int, ...]]:
+        return {"_arms": (4,), "_bounds": ()}
+
+    def reset(self, n_operators: int) -> None:
+        super().reset(n_operators)
+        self.resets = 0
+
+    def choose(self, allowed: Mask, pending: Floats, rng: Stream) -> int:
+        return _highest_bound(self._arms, self.c, self._bounds, allowed, pending, rng.state)
+
+    def update(self, index: int, credits: Floats, cost: float) -> None:
+        if _has_dropped(self._arms, index, credits[index], self.delta, self.gamma):
+            self._arms.fill(0.0)
+            self.resets += 1
+
+
+@kernel
+def _highest_bound(
+    arms: Floats, c: float, bounds: Floats, allowed: Mask, pending: Floats, state: State
+) -> int:
+    total = 0.0
+    for k in range(len(arms)):
+        total += arms[k, _TRIES] + pending[k]
+    log_total = math.log(max(total, 1.0))
+    for k in range(len(arms)):
+        tries = arms[k, _TRIES] + pending[k]
+        bounds[k] = arms[k, _MEAN] + c * math.sqrt(log_total / tries) if tries else math.inf
+    return highest(bounds, allowed, state)
+
+
+@kernel
+def _has_dropped(arms: Floats, index: int, credit: float, delta: float, gamma: float) -> bool:
+    arm = arms[index]
+    arm[_TRIES] += 1
+    arm[_MEAN] += (credit - arm[_MEAN]) / arm[_TRIES]
+    arm[_DRIFT] += credit - arm[_MEAN] + delta
+    arm[_PEAK] = max(arm[_PEAK], arm[_DRIFT])
+    return arm[_PEAK] - arm[_DRIFT] > gamma

@@ -1,0 +1,26 @@
+"""Uniform choice: the baseline that adaptive selection has to beat."""
+
+from dataclasses import dataclass
+
+from aos.compiled import kernel
+from aos.parts import Floats, Mask, PerOperator
+from aos.randomness import State, Stream, below
+
+
+@dataclass
+class Uniform(PerOperator):
+    """Every allowed operator has the same chance."""
+
+    def choose(self, allowed: Mask, pending: Floats, rng: Stream) -> int:
+        return _any_allowed(allowed, rng.state)
+
+    def update(self, index: int, credits: Floats, cost: float) -> None:
+        pass
+
+
+@kernel
+def _any_allowed(allowed: Mask, state: State) -> int:
+    while True:
+        index = below(state, len(allowed))
+        if allowed[index]:
+            return index
