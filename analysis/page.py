@@ -1,0 +1,131 @@
+"""A page of sections, written as one HTML file that opens offline, with its figures and tables beside it."""
+
+import io
+import math
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from matplotlib.figure import Figure
+
+from analysis.plots.style import styled
+from analysis.wording import number
+
+MOST_ROWS = 60
+LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "*": "{*}", "−": "$-$", "–": "--"}
+    | {"∞": r"$\infty$", "θ": r"$\theta$", "π": r"$\pi$", "²": "$^2$", "…": r"\dots{}"}
+)
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure. `name` is its file's, without a suffix."""
+
+    name: str
+    figure: Figure
+    caption: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table. A page shows its first rows, and its files hold them all."""
+
+    name: str
+    frame: pd.DataFrame
+    caption: str
+    folded: bool = False
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [kind.kind in "iuf" for kind in self.frame.dtypes]
+
+    def cells(self, most: int | None = None) -> list[list[str]]:
+        return [[_cell(value) for value in row] for row in self.frame.iloc[:most].itertuples(index=False)]
+
+    def latex(self) -> str:
+        """A tabular for the booktabs package."""
+        head, *body = [
+            " & ".join(str(cell).translate(LATEX) for cell in row) + r" \\"
+            for row in [list(self.frame.columns), *self.cells()]
+        ]
+        columns = "".join("r" if numeric else "l" for numeric in self.numeric)
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+        return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Plot | Table | str]
+
+
+@dataclass(frozen=True)
+class Page:
+    """`verdict` leads the page, and its first sentence is the headline. `facts` say what was run."""
+
+    title: str
+    verdict: Sequence[str]
+    sections: Sequence[Section]
+    facts: Sequence[str] = field(default_factory=list)
+
+    @styled
+    def write(self, path: Path | str, figures: Sequence[str] = (), tables: bool = False) -> None:
+        """Write the page, and beside it figures/ in the formats given and tables/ as CSV and LaTeX."""
+        path = Path(path)
+        blocks = [block for section in self.sections for block in section.blocks]
+        drawings = {}
+        for plot in (block for block in blocks if isinstance(block, Plot)):
+            files = _render(plot.figure, figures)
+            drawings[plot.name] = _inline(files["svg"].decode())
+            for suffix in figures:
+                _save(path.parent / "figures" / f"{plot.name}.{suffix}", files[suffix])
+        for table in (block for block in blocks if tables and isinstance(block, Table)):
+            _save(path.parent / "tables" / f"{table.name}.csv", table.frame.to_csv(index=False).encode())
+            _save(path.parent / "tables" / f"{table.name}.tex", table.latex().encode())
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader("analysis"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        )
+        template = environment.get_template("page.html")
+        _save(path, template.render(page=self, drawings=drawings, most=MOST_ROWS, exported=tables).encode())
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return str(value) if abs(value) < 10_000 else f"{value:,}"
+    return (
+        number(float(value)) if isinstance(value, Real) else number(math.nan) if value is None else str(value)
+    )
+
+
+def _render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
+    undated: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    files = {}
+    for suffix in dict.fromkeys(["svg", *formats]):
+        with io.BytesIO() as file, warnings.catch_warnings():
+            if suffix == "svg":  # the browser draws the text, and has the glyphs that matplotlib's font lacks
+                warnings.filterwarnings("ignore", "Glyph")
+            figure.savefig(file, format=suffix, dpi=130, metadata=undated.get(suffix))
+            files[suffix] = file.getvalue()
+        figure.set_layout_engine("none")  # the layout is half the work, and serves the other formats too
+    return files
+
+
+def _inline(svg: str) -> str:
+    """The drawing alone, without the prolog and metadata of a file."""
+    start, after = svg.index("<svg"), svg.index("</metadata>") + len("</metadata>")
+    return svg[start : svg.index("<metadata>")] + svg[after:]
+
+
+def _save(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)

@@ -1,0 +1,125 @@
+"""What a controller chose and believed, from `Controller.history()`."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from analysis import wording
+from analysis.epochs import Moments, means, relative
+from analysis.plots.style import BLUE, GREY, INK, PALE, RED, count_axis, name_rows, panels, row_height, styled
+
+MOST_OPERATORS = 40
+PERIODS = 60
+SHADES = LinearSegmentedColormap.from_list("shades", ["#F7F9FB", "#8FC3E3", BLUE, "#04304F"])
+
+
+def shade(axes: Axes, edges: np.ndarray, values: np.ndarray) -> QuadMesh:
+    """Values from 0 to 1, a row of the picture for each row. Small ones are darkened to stay in sight."""
+    rows = np.arange(len(values) + 1) - 0.5
+    mesh = axes.pcolormesh(edges, rows, values, cmap=SHADES, norm=PowerNorm(0.7, 0, 1), rasterized=True)
+    axes.hlines(rows, edges[0], edges[-1], color="white", linewidth=1)
+    return mesh
+
+
+def share_grid(axes: Axes, parts: np.ndarray, columns: Sequence[str], least: float = 0.045) -> None:
+    """A cell for each share, with its percentage if that is not small."""
+    shade(axes, np.arange(len(columns) + 1) - 0.5, parts)
+    for row, column in np.argwhere(parts >= least):
+        part = parts[row, column]
+        colour = "white" if part > 0.4 else INK
+        text = axes.text(
+            column, row, f"{100 * part:.0f}", ha="center", va="center_baseline", color=colour, size=7.5
+        )
+        text.set_in_layout(False)
+    axes.set_xticks(range(len(columns)), columns, size=7.5)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+@styled
+def shares(history: pd.DataFrame) -> Figure:
+    """Each operator's share of the calls over the run and in each epoch, under the selector's resets."""
+    moments = Moments(history)
+    names = moments.operators[:MOST_OPERATORS]
+    periods, epochs = moments.equal_periods(PERIODS), moments.epochs()
+    figure, (run, by_epoch) = panels(1, 2, row_height(names) + 0.9, width_ratios=[15, len(epochs)])
+    shade(run, moments.edges(periods), moments.shares(periods).T[: len(names)])
+    name_rows(run, names)
+    count_axis(run.xaxis, f"{moments.clock}s")
+    resets = moments.common("resets")
+    times = moments.common(moments.clock)[np.diff(resets, prepend=0) > 0]
+    run.vlines(times, -0.95, -0.6, color=RED, linewidth=1, clip_on=False, in_layout=False)
+    marks = f"; ticks mark the selector's {wording.count(int(resets[-1]), 'reset')}" if len(times) else ""
+    run.set_title(f"Share of calls{marks}", pad=11)
+
+    angles = [wording.angle(theta) for theta in means(moments.common("angle"), epochs)]
+    share_grid(by_epoch, moments.shares(epochs).T[: len(names)], angles)
+    by_epoch.set(ylim=run.get_ylim(), yticks=[], xlabel="θ in the epoch")
+    by_epoch.set_title("By epoch, %", pad=11)
+    return figure
+
+
+@styled
+def credit(history: pd.DataFrame) -> Figure:
+    """Each operator's mean positive credit over the run, as a part of the highest at that time."""
+    moments = Moments(history)
+    names, periods = moments.operators[:MOST_OPERATORS], moments.equal_periods(PERIODS)
+    figure, (axes,) = panels(1, 1, max(1.6, 0.8 * row_height(names) + 0.7))
+    credits = relative(means(np.maximum(moments.each("credit"), 0), periods))
+    mesh = shade(axes, moments.edges(periods), credits.T[: len(names)])
+    name_rows(axes, names)
+    count_axis(axes.xaxis, f"{moments.clock}s")
+    axes.set_title("Credit, against the highest at the time")
+    figure.colorbar(
+        mesh, ticks=[0, 0.25, 0.5, 1], format=PercentFormatter(1), pad=0.02, aspect=25
+    ).outline.set(lw=0)
+    return figure
+
+
+@styled
+def compass(history: pd.DataFrame) -> Figure:
+    """Operators in the (ΔD, ΔQ) plane with θ's direction, in the epochs of the lowest and the highest θ."""
+    moments = Moments(history)
+    epochs, names = moments.epochs(), moments.operators
+    edges, parts = moments.edges(epochs), moments.shares(epochs)
+    thetas = means(moments.common("angle"), epochs).round(9)
+    diversity, quality = (
+        relative(means(moments.each(f"{x}_impact"), epochs)) for x in ("diversity", "quality")
+    )
+    order = np.argsort(thetas, kind="stable")
+    figure, both = panels(1, 2, 4.2)
+    for axes, k in zip(both, sorted(order[[0, -1]]), strict=True):
+        axes.axhline(0, color=PALE, linewidth=0.8, zorder=0)
+        axes.axvline(0, color=PALE, linewidth=0.8, zorder=0)
+        tip = 0.8 * math.cos(thetas[k]), 0.8 * math.sin(thetas[k])
+        axes.annotate(
+            "", tip, (0, 0), arrowprops={"arrowstyle": "-|>", "color": RED, "lw": 1.6, "shrinkA": 0}
+        )
+        axes.scatter(diversity[k], quality[k], 14 + 420 * parts[k], BLUE, alpha=0.55, linewidths=0)
+        busiest = np.argsort(-parts[k], kind="stable")
+        _name_points(axes, [(names[i], diversity[k, i], quality[k, i], parts[k, i]) for i in busiest])
+        axes.set(xlim=(-1.3, 1.3), ylim=(-1.2, 1.2), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+        axes.set(xlabel="ΔD, impact on diversity", ylabel="ΔQ, impact on quality")
+        when = f"{moments.clock}s {edges[k]:,.0f} to {edges[k + 1]:,.0f}"
+        axes.set_title(f"θ = {wording.angle(thetas[k])}, {when}")
+    return figure
+
+
+def _name_points(axes: Axes, points: list[tuple[str, float, float, float]]) -> None:
+    """Name points in turn, leaving out a name that would cover an earlier one."""
+    taken: list[tuple[float, float, float]] = []
+    for name, x, y, share in points[:MOST_OPERATORS]:
+        width, gap = 0.042 * len(name), 0.04 + 0.07 * math.sqrt(share)
+        left = x + gap if x + gap + width < 1.35 else x - gap - width
+        if all(abs(y - at) > 0.09 or left > end or left + width < start for start, end, at in taken):
+            taken.append((left - 0.02, left + width + 0.02, y))
+            side, anchor = ("left", left) if left > x else ("right", left + width)
+            colour = INK if share > 0.03 else GREY
+            axes.text(anchor, y, name, ha=side, va="center_baseline", size=7.5, color=colour, in_layout=False)
