@@ -51,6 +51,7 @@ class Controller(Generic[Operator]):
         seed: Seed = None,
     ) -> None:
         self._pool = Pool(operators)
+        self.operators: tuple[Operator, ...] = tuple(self._pool.operators)
         self.selector = _own("selector", selector, Payoff(), "reset", "choose", "update")
         raw = getattr(self.selector, "takes_raw_gains", False)
         self.impact = _own("impact", impact, LastImpact() if raw else MeanImpact(), "reset", "update")
@@ -60,10 +61,6 @@ class Controller(Generic[Operator]):
         self._rng = Stream(seed)
         self._has_seed = seed is not None
         self.reset()
-
-    @property
-    def operators(self) -> tuple[Operator, ...]:
-        return tuple(self._pool.operators)
 
     def label(self, operator: Operator) -> str:
         """The operator's name in tables and figures, which no other in the pool has."""
@@ -210,6 +207,7 @@ class Controller(Generic[Operator]):
                 part.resize(origins)
             else:
                 part.reset(len(origins))
+        self.operators = tuple(self._pool.operators)
         self._everything = np.ones(len(origins), dtype=bool)
         self._pending = carry_over(self._pending, origins)
         self._impacts = carry_over(np.asarray(self._impacts), origins)

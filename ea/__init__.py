@@ -1,0 +1,40 @@
+"""The evolutionary loop, for any representation, and `minimize` for functions of real numbers."""
+
+from typing import TYPE_CHECKING, Any
+
+from ea.evolution import Result, evolve
+from ea.gain import NewRecord, PopulationChange
+from ea.parts import Brood
+from ea.population import Population
+from ea.replacement import ReplaceAll, ReplaceOldest, ReplaceParent, ReplaceWorst
+from ea.search import Search
+from ea.selection import select
+from ea.trace import Trace
+
+if TYPE_CHECKING:
+    from ea.optimize import minimize
+
+__all__ = [
+    "Brood",
+    "NewRecord",
+    "Population",
+    "PopulationChange",
+    "ReplaceAll",
+    "ReplaceOldest",
+    "ReplaceParent",
+    "ReplaceWorst",
+    "Result",
+    "Search",
+    "Trace",
+    "evolve",
+    "minimize",
+    "select",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "minimize":  # it loads scipy.optimize, which a SAT run should not wait for
+        from ea.optimize import minimize
+
+        return minimize
+    raise AttributeError(f"module 'ea' has no attribute {name!r}")

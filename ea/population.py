@@ -1,0 +1,76 @@
+"""The individuals that operators draw on."""
+
+import copy
+import math
+from typing import Any
+
+from aos.compiled import kernel
+from aos.parts import Floats
+from ea.parts import Problem, Rows
+
+
+class Population:
+    """`rows` and their `costs`, with the run's `progress` and the best individual that it has seen.
+
+    Operators read it. Only a replacement changes it, and `settle` then brings `mean_cost` and `diversity`
+    up to date.
+    """
+
+    def __init__(self, problem: Problem, rows: Rows, costs: Floats) -> None:
+        self.problem = problem
+        self.progress = 0.0
+        self.best_row, self.best_cost = rows[0].copy(), math.inf
+        self.oldest = 0
+        """The next slot for a replacement that takes them in turn."""
+        self.measure: Any = copy.copy(getattr(problem, "diversity", None))  # it may keep counts
+        self._incremental = hasattr(self.measure, "swap")
+        self.diversity = math.nan
+        self.replace_all(rows, costs)
+        self.settle(rows, costs)
+
+    def __len__(self) -> int:
+        return len(self.costs)
+
+    def replace(self, slot: int, row: Rows, cost: float) -> None:
+        if self._incremental:
+            self.diversity = self.measure.swap(self.rows[slot], row)
+        self.rows[slot] = row
+        self.costs[slot] = cost
+
+    def replace_all(self, rows: Rows, costs: Floats) -> None:
+        self.rows, self.costs, self.oldest = rows.copy(), costs.copy(), 0
+        if self._incremental:
+            self.diversity = self.measure.level(self.rows)
+
+    def settle(self, rows: Rows, costs: Floats) -> None:
+        """Take stock, after the individuals `rows` have had their chance to enter."""
+        self.mean_cost, best = _take_stock(self.costs, costs, self.best_cost)
+        if best >= 0:
+            self.best_row, self.best_cost = rows[best].copy(), costs.item(best)
+        if self.measure is not None and not self._incremental:
+            self.diversity = self.measure.level(self.rows)
+
+
+@kernel
+def finite_mean(costs: Floats) -> float:
+    """The mean of the finite costs; +inf if there is none."""
+    total, count, weight = 0.0, 0, 1.0 / len(costs)
+    for cost in costs:
+        total += cost if abs(cost) < math.inf else 0.0
+        count += abs(cost) < math.inf
+    if abs(total) == math.inf:
+        total = 0.0
+        for cost in costs:
+            total += cost * weight if abs(cost) < math.inf else 0.0
+        return total / (count * weight)
+    return total / count if count else math.inf
+
+
+@kernel
+def _take_stock(costs: Floats, new_costs: Floats, record: float) -> tuple[float, int]:
+    """The mean cost, and which new cost is a record (−1 for none)."""
+    best = -1
+    for child in range(len(new_costs)):
+        if new_costs[child] < record:
+            best, record = child, new_costs[child]
+    return finite_mean(costs), best

@@ -1,0 +1,40 @@
+"""Diversity of real vectors."""
+
+import math
+
+import numpy as np
+
+from aos.compiled import summing_kernel
+from aos.parts import Floats
+
+
+class Dispersion:
+    """The root-mean-square distance to the centroid, in units of the box, over that of a uniform sample.
+
+    Coordinates whose bounds are equal are left out.
+    """
+
+    def __init__(self, widths: Floats) -> None:
+        free = widths > 0
+        # A uniform variable on a unit range has a variance of 1/12.
+        self._scales = math.sqrt(12 / max(free.sum(), 1)) * free / np.where(free, widths, 1)
+
+    def level(self, rows: Floats) -> float:
+        return _dispersion(rows, self._scales)
+
+
+@summing_kernel
+def _dispersion(rows: Floats, scales: Floats) -> float:
+    n = len(rows)
+    if n < 2 or rows.shape[1] != len(scales):
+        return 0.0
+    squares = 0.0
+    for gene in range(len(scales)):
+        # Offsets from one member keep a tight population exact, wherever it lies.
+        total = total_square = 0.0
+        for row in range(n):
+            offset = (rows[row, gene] - rows[0, gene]) * scales[gene]
+            total += offset
+            total_square += offset * offset
+        squares += total_square - total * total / n
+    return math.sqrt(max(squares, 0.0) / (n - 1))

@@ -1,0 +1,56 @@
+"""Turkey and Poli's generational algorithms, and their operators as a pool for the controller."""
+
+import re
+
+from aos.randomness import Stream
+from ea.parts import Brood, Operator
+from ea.population import Population
+from ea.real.crossovers import PAPER_PARAMETERS, paper_crossovers
+from ea.real.mutation import NonUniformMutation, UniformReset
+
+MUTATION_RATES = (0, 0.025, 0.05, 0.1)
+TOURNAMENT_SIZES = range(2, 9)
+
+_NUMBER = r"([0-9]{1,20}(?:\.[0-9]{1,20})?)"
+_CROSSOVERS = {kind.name.lower(): kind for kind in PAPER_PARAMETERS}
+_NAME = re.compile(rf"({'|'.join(_CROSSOVERS)})-{_NUMBER}-{_NUMBER}-([0-9]{{1,9}})")
+
+
+class Generation:
+    """A whole generation as one operator, to be used with `ReplaceAll`.
+
+    `algorithm` names the crossover, its parameter, the mutation rate for each gene and the tournament size,
+    as in `BLX-0.5-0.025-2`.
+    """
+
+    def __init__(self, algorithm: str = "BLX-0.5-0.025-2", crossover_rate: float = 0.7) -> None:
+        match = _NAME.fullmatch(str(algorithm).strip().lower())
+        if not match:
+            raise ValueError(
+                f"{algorithm!r} is no algorithm: write crossover-parameter-mutation-tournament, such as "
+                "BLX-0.5-0.025-2, with Arth, BLX or Heur"
+            )
+        self.crossover = _CROSSOVERS[match[1]](float(match[2]), int(match[4]), crossover_rate)
+        self.mutation = NonUniformMutation(float(match[3]))
+        self.label = f"{self.crossover.label}-{self.mutation.rate:g}-{self.crossover.tournament}"
+
+    def __call__(self, population: Population, rng: Stream) -> Brood:
+        size = len(population)
+        children = self.crossover(population, rng, pairs=(size + 1) // 2).rows[:size]
+        self.mutation.mutate(children, population, rng, at_least_one=False)
+        return Brood(children)
+
+
+def paper_algorithms() -> list[str]:
+    """The names of the paper's 336."""
+    return [
+        f"{crossover.label}-{rate:g}-{size}"
+        for crossover in paper_crossovers()
+        for rate in MUTATION_RATES
+        for size in TOURNAMENT_SIZES
+    ]
+
+
+def paper_operators() -> list[Operator]:
+    """The twelve crossovers and the mutation, and two resets, without which no angle could steer them."""
+    return [*paper_crossovers(), NonUniformMutation(0.1), UniformReset(0.1), UniformReset(1.0)]

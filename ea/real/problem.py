@@ -1,0 +1,77 @@
+"""The base of every problem over real vectors."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from aos.compiled import kernel
+from aos.parts import Floats
+from aos.randomness import Stream
+from ea.real.diversity import Dispersion
+
+
+class BoxProblem:
+    """Real vectors in a box. A subclass adds `evaluate(rows) -> costs`.
+
+    `bounds` is a (lower, upper) pair for each coordinate, or a `scipy.optimize.Bounds`. A problem that is not
+    `bounded` only starts in the box. Coordinates marked in `integrality` take whole values.
+    """
+
+    optimum: float | None = None
+
+    def __init__(self, bounds: Any, bounded: bool = True, integrality: ArrayLike | None = None) -> None:
+        self.lower, self.upper = _read_bounds(bounds)
+        self.dimension = len(self.lower)
+        self.bounded = bounded
+        self.integrality = np.zeros(self.dimension, bool)
+        if integrality is not None:
+            self.integrality[:] = integrality
+        limits = np.array([self.lower, self.upper]) if bounded else np.outer([-1, 1], self.lower * 0 + np.inf)
+        limits[:, self.integrality] = (
+            np.ceil(limits[0, self.integrality]),
+            np.floor(limits[1, self.integrality]),
+        )
+        if (empty := np.flatnonzero(limits[0] > limits[1])).size:
+            raise ValueError(f"the bounds of integer coordinate {empty[0]} hold no whole number")
+        self._limits = limits
+        self.diversity = Dispersion(self.upper - self.lower)
+
+    def evaluate(self, rows: Floats) -> Floats:
+        raise NotImplementedError
+
+    def sample(self, n: int, rng: Stream) -> Floats:
+        return self.prepare(rng.uniform(self.lower, self.upper, (n, self.dimension)))
+
+    def prepare(self, rows: Floats) -> Floats:
+        """A copy of the rows, clipped to the box, with integer coordinates rounded."""
+        rows = np.array(rows, np.float64, order="C")
+        if rows.ndim != 2 or rows.shape[1] != self.dimension:
+            raise ValueError(
+                f"a row needs {self.dimension} coordinates, but the rows have shape {rows.shape}"
+            )
+        _clip(rows, self._limits, self.integrality)
+        return rows
+
+
+def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
+    try:
+        pairs = np.array(np.column_stack((bounds.lb, bounds.ub)) if hasattr(bounds, "lb") else bounds, float)
+    except (TypeError, ValueError):
+        pairs = np.empty(0)
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
+        raise ValueError("bounds must hold a (lower, upper) pair of numbers for each coordinate")
+    for coordinate, (lower, upper) in enumerate(pairs.tolist()):
+        if not 0 <= upper - lower < np.inf:
+            fault = "reversed" if lower > upper else "not finite"
+            raise ValueError(f"the bounds of coordinate {coordinate} are {fault}: ({lower}, {upper})")
+    return pairs[:, 0].copy(), pairs[:, 1].copy()
+
+
+@kernel
+def _clip(rows: Floats, limits: Floats, integrality: NDArray[np.bool_]) -> None:
+    for row in range(rows.shape[0]):
+        for gene in range(rows.shape[1]):
+            value = np.rint(rows[row, gene]) if integrality[gene] else rows[row, gene]
+            value = value if value > limits[0, gene] else limits[0, gene]  # NaN goes to the lower limit too
+            rows[row, gene] = value if value < limits[1, gene] else limits[1, gene]

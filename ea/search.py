@@ -1,0 +1,203 @@
+"""The one loop, turned inside out: `ask` for broods, evaluate them, and `tell`.
+
+angle ─► controller.ask ─► operator ─► evaluate ─► replace ─► controller.tell
+                                          └────► trace, observer
+"""
+
+import copy
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from aos import Controller
+from aos.checks import has_methods, whole
+from aos.compiled import kernel
+from aos.parts import Floats
+from aos.pool import label_of
+from aos.randomness import Seed, Stream, child_seed, seed_sequence
+from ea.gain import PopulationChange
+from ea.parts import Brood, Gain, Problem, Replacement, Rows, Watcher
+from ea.population import Population
+from ea.replacement import ReplaceOldest
+from ea.trace import Trace
+
+_SEARCH, _CONTROLLER, _NOISE, _OBSERVER = range(4)
+
+
+class Search:
+    """An evolutionary search of `budget` evaluations (None for no end), the first population included.
+
+        while broods := search.ask():
+            for brood in broods:
+                if brood.costs is None:
+                    brood.costs = problem.evaluate(brood.rows)
+            search.tell(broods)
+
+    The first brood is the first population, which starts with the rows of `initial`. Later asks return at
+    least `offspring` children, if the budget and the operators allow: 1 is a steady state.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        controller: Controller[Any] | Iterable[Any],
+        *,
+        budget: int | None,
+        seed: Seed = None,
+        population_size: int = 30,
+        offspring: int = 1,
+        replacement: Replacement | None = None,
+        gain: Gain | None = None,
+        observer: Watcher | None = None,
+        trace: Trace | None = None,
+        initial: Rows | None = None,
+    ) -> None:
+        self.problem = has_methods("problem", problem, "sample", "evaluate")
+        self.controller = controller if isinstance(controller, Controller) else Controller(controller)
+        self.budget = math.inf if budget is None else whole("budget", budget)
+        self.population_size = whole("population_size", population_size, high=1_000_000)
+        self.offspring = whole("offspring", offspring, high=1_000_000)
+        self.replacement = has_methods("replacement", replacement or ReplaceOldest(), "__call__")
+        self.gain = copy.copy(has_methods("gain", gain or PopulationChange(), "before", "after"))
+        self.observer = observer if observer is None else has_methods("observer", observer, "observe")
+        self.trace = trace or Trace()
+        self.population: Population = None  # type: ignore[assignment]  # until the first tell
+        self.evaluations = 0
+        self.failures = 0
+        """Evaluations that gave NaN or +inf."""
+        self.elapsed = 0.0
+        """The part of a time limit that has passed, which is the progress of a run with no budget."""
+
+        self._asked = 0
+        self._cut_brood: Brood | None = None
+        self._initial = initial
+        self._prepare = getattr(problem, "prepare", None)
+        self._genes = getattr(problem, "genes", None)
+        self._know_pool()
+        for part in (self.gain, *self.controller.operators):
+            if hasattr(part, "reset"):
+                part.reset()
+        root = seed_sequence(seed)
+        self.rng = Stream(child_seed(root, _SEARCH))
+        for user, stream in ((self.controller, _CONTROLLER), (problem, _NOISE), (observer, _OBSERVER)):
+            if user is not None and hasattr(user, "adopt_seed"):
+                user.adopt_seed(child_seed(root, stream))
+
+    def ask(self) -> list[Brood]:
+        population = self.population
+        if population is None:
+            return [] if self._asked else [self._first_population()]
+        broods = []
+        enough = min(self._asked + self.offspring, self.budget)
+        while self._asked < enough:
+            if self.controller.operators is not self._pool:
+                self._know_pool()
+            allowed = self._ready_operators() if self._may_wait else None
+            if allowed == []:
+                break
+            population.progress = progress = self._asked / self.budget or self.elapsed
+            operator = self.controller.ask(allowed, progress=progress, diversity=population.diversity)
+            brood = operator(population, self.rng)
+            _check(brood)
+            brood.operator = operator
+            self._asked += len(brood.rows)
+            if self._asked > self.budget:
+                self._cut(brood)
+            if self._prepare and brood.costs is None:
+                brood.rows = self._prepare(brood.rows)
+            broods.append(brood)
+        return broods
+
+    def tell(self, broods: Iterable[Brood]) -> None:
+        population = self.population
+        for brood in broods:
+            rows, operator = brood.rows, brood.operator
+            brood.costs = costs = np.array(brood.costs, np.float64)
+            if costs.shape != (len(rows),):
+                raise ValueError(f"{len(rows)} rows need one cost each, not an array of shape {costs.shape}")
+            self.failures += _count_failures(costs)
+            self.evaluations += len(costs)
+            if self.observer is not None:
+                self.observer.observe(self._genes(rows) if self._genes else rows, costs)
+            if population is None:
+                self.population = Population(self.problem, rows, costs)
+                self.trace.skip(costs)
+                return
+
+            noted = self.gain.before(population, brood)
+            self.replacement(population, brood)
+            population.settle(rows, costs)
+            quality, diversity = self.gain.after(population, noted)
+            code, learn = self._known.get(id(operator)) or self._know(operator)
+            self.trace.add(code, self.controller.theta, costs, population.mean_cost, population.diversity)
+            self.controller.tell(
+                operator, quality, diversity, len(costs) if brood.work is None else brood.work
+            )
+            if learn and brood is not self._cut_brood:
+                learn(brood)
+
+    def _first_population(self) -> Brood:
+        self._asked = int(min(self.population_size, self.budget))
+        rows = np.array(self.problem.sample(self._asked, self.rng))
+        if rows.ndim < 2 or len(rows) != self._asked:
+            raise ValueError(f"sample({self._asked}) must return that many rows, not shape {rows.shape}")
+        if self._prepare:
+            rows = self._prepare(rows)
+        if self._initial is not None:
+            given = self._prepare(self._initial) if self._prepare else self._initial
+            rows[: len(given)] = given[: len(rows)]
+        return Brood(rows)
+
+    def _cut(self, brood: Brood) -> None:
+        """Drop the children that pass the budget. The operator cannot learn from what is left."""
+        excess, self._asked = int(self._asked - self.budget), int(self.budget)
+        brood.rows = brood.rows[:-excess]
+        brood.costs = None if brood.costs is None else brood.costs[:-excess]
+        self._cut_brood = brood
+
+    def _ready_operators(self) -> list[Any] | None:
+        """None if all are ready."""
+        for operator in self._may_wait:
+            if not operator.ready:
+                return [operator for operator in self._pool if getattr(operator, "ready", True)]
+        return None
+
+    def _know_pool(self) -> None:
+        self._pool = self.controller.operators
+        self._may_wait = [operator for operator in self._pool if hasattr(operator, "ready")]
+        self._known: dict[int, tuple[int, Any]] = {}
+        for operator in self._pool:
+            has_methods("operator", operator, "__call__")
+            self._know(operator, self.controller.label(operator))
+
+    def _know(self, operator: Any, label: str | None = None) -> tuple[int, Any]:
+        """The operator's code in the trace, and its `learn`. One that has left the pool has no label."""
+        known = self.trace.code(label or label_of(operator)), getattr(operator, "learn", None)
+        if label:
+            self._known[id(operator)] = known
+        return known
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._know_pool()
+
+
+def _check(brood: Any) -> None:
+    if not isinstance(brood, Brood):
+        raise ValueError(f"an operator must return Brood(rows), not {type(brood).__name__}")
+    brood.rows = rows = np.asarray(brood.rows)
+    if rows.ndim < 2 or not len(rows):
+        raise ValueError(f"a brood needs a row for each child, not an array of shape {rows.shape}")
+
+
+@kernel
+def _count_failures(costs: Floats) -> int:
+    """Also turns NaN into +inf, which every comparison then puts last."""
+    failures = 0
+    for child in range(len(costs)):
+        if not costs[child] < math.inf:
+            costs[child] = math.inf
+            failures += 1
+    return failures

@@ -1,0 +1,105 @@
+"""The record of a run: a row for each child, in bounded memory."""
+
+import math
+from array import array
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aos.parts import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CHUNK_ROWS = 2**15
+KEPT_ROWS = 2**19
+
+Columns = dict[str, NDArray[Any]]
+
+
+class Trace:
+    """Gathers `evaluation, operator, angle, cost, best, mean_cost, diversity` for each child.
+
+    `mean_cost` and `diversity` are the population's after the child's brood. With a `sink`, the rows go to
+    it as DataFrames, a chunk at a time, and none is kept. Without one, all are kept up to `KEPT_ROWS`;
+    beyond that, evenly spaced ones and the last.
+    """
+
+    def __init__(self, sink: Callable[["pd.DataFrame"], None] | None = None) -> None:
+        self._sink = sink
+        self._codes: dict[str, int] = {}
+        self._costs = array("d")
+        self._broods: list[float] = []
+        self._kept: list[Columns] = []
+        self._stride = 1
+        self._last: Columns | None = None
+        self._evaluations, self._best = 0, math.inf
+
+    def code(self, label: str) -> int:
+        """The number by which `add` knows an operator."""
+        return self._codes.setdefault(label, len(self._codes))
+
+    def skip(self, costs: Floats) -> None:
+        """Count individuals that are not children: the first population."""
+        self.flush()
+        self._evaluations += len(costs)
+        self._best = min(self._best, costs.min())
+
+    def add(self, code: int, theta: float, costs: Floats, mean_cost: float, diversity: float) -> None:
+        self._broods += (len(costs), code, theta, mean_cost, diversity)
+        self._costs.frombytes(costs.tobytes())
+        if len(self._costs) >= CHUNK_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._costs:
+            return
+        chunk = self._take_chunk()
+        if self._sink:
+            self._sink(self._frame(chunk))
+            return
+        self._last = {name: column[-1:].copy() for name, column in chunk.items()}
+        self._kept.append(self._thinned(chunk))
+        if sum(len(kept["cost"]) for kept in self._kept) > KEPT_ROWS:
+            self._stride *= 2
+            self._kept = [self._thinned(kept) for kept in self._kept]
+
+    def table(self) -> "pd.DataFrame":
+        self.flush()
+        chunks = [*self._kept] or [self._take_chunk()]
+        if self._last and self._last["evaluation"][0] % self._stride:
+            chunks.append(self._last)
+        return self._frame({name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]})
+
+    def _take_chunk(self) -> Columns:
+        costs = np.array(self._costs)
+        broods = np.frombuffer(array("d", self._broods)).reshape(-1, 5).T
+        sizes = broods[0].astype(np.intp)
+        best = np.minimum(np.minimum.accumulate(costs), self._best)
+        chunk = {
+            "evaluation": np.arange(self._evaluations + 1, self._evaluations + 1 + len(costs)),
+            "operator": broods[1].astype(np.int32).repeat(sizes),
+            "angle": broods[2].repeat(sizes),
+            "cost": costs,
+            "best": best,
+            "mean_cost": broods[3].repeat(sizes),
+            "diversity": broods[4].repeat(sizes),
+        }
+        self._evaluations += len(costs)
+        self._best = best[-1] if len(best) else self._best
+        self._costs, self._broods = array("d"), []
+        return chunk
+
+    def _thinned(self, chunk: Columns) -> Columns:
+        if self._stride == 1:
+            return chunk
+        keep = chunk["evaluation"] % self._stride == 0
+        return {name: column[keep] for name, column in chunk.items()}
+
+    def _frame(self, chunk: Columns) -> "pd.DataFrame":
+        import pandas as pd
+
+        operator = pd.Categorical.from_codes(chunk["operator"], pd.Index(list(self._codes), dtype=str))
+        return pd.DataFrame({**chunk, "operator": operator}, copy=False)

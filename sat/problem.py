@@ -1,0 +1,73 @@
+"""A formula as a problem for the loop."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aos.compiled import kernel, summing_kernel
+from aos.parts import Floats
+from aos.randomness import Stream
+from ea.parts import Rows
+from sat.clauses import Indices
+from sat.entropy import Entropy
+from sat.formula import Formula
+
+
+class SatProblem:
+    """Minimise the number, or the weight, of a formula's false clauses.
+
+    A row holds the values (0 or 1) of the `n_genes` variables that occur in a clause, and then each clause's
+    count of true literals. An operator that leaves its children's costs open may return the values alone.
+    """
+
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        self.clauses = formula.clauses
+        self.n_genes = len(self.clauses.variables)
+        self.row_length = self.n_genes + len(self.clauses.weights)
+        self.row_type = np.uint8 if self.clauses.longest < 256 else np.uint32
+        self.diversity = Entropy(self.n_genes)
+
+    def sample(self, n: int, rng: Stream) -> Rows:
+        return self.prepare(rng.integers(2, size=(n, self.n_genes), dtype=np.uint8))
+
+    def prepare(self, rows: Rows) -> Rows:
+        """Whole rows, counted afresh from the values."""
+        if rows.ndim != 2 or rows.shape[1] not in (self.n_genes, self.row_length):
+            raise ValueError(f"a row needs the values of {self.n_genes} variables, not shape {rows.shape}")
+        whole = np.empty((len(rows), self.row_length), self.row_type)
+        whole[:, : self.n_genes] = self.genes(rows) != 0
+        _count_true_literals(self.clauses.starts, self.clauses.literals, whole)
+        return whole
+
+    def evaluate(self, rows: Rows) -> Floats:
+        counts = self.prepare(rows)[:, self.n_genes :]
+        return np.array([false_weight(row, self.clauses.weights) for row in counts]) + self.clauses.constant
+
+    def genes(self, rows: Rows) -> Rows:
+        return rows[:, : self.n_genes]
+
+    def assignment(self, row: Rows) -> NDArray[np.bool_]:
+        """A value for each of the formula's variables, variable 1 first. Unused ones are false."""
+        values = np.zeros(self.formula.n_variables, bool)
+        values[self.clauses.variables] = row[: self.n_genes]
+        return values
+
+
+@summing_kernel
+def false_weight(counts: Rows, weights: Floats) -> float:
+    total = 0.0
+    for clause in range(len(weights)):
+        total += weights[clause] * (counts[clause] == 0)
+    return total
+
+
+@kernel
+def _count_true_literals(starts: Indices, literals: Indices, rows: Rows) -> None:
+    n_clauses = len(starts) - 1
+    for individual in range(len(rows)):
+        values, counts = rows[individual], rows[individual, rows.shape[1] - n_clauses :]
+        for clause in range(n_clauses):
+            count = 0
+            for place in range(starts[clause], starts[clause + 1]):
+                count += values[literals[place] >> 1] != literals[place] & 1
+            counts[clause] = count
