@@ -1,0 +1,5 @@
+import sys
+
+from aoslab.cli import main
+
+sys.exit(main())

@@ -1,0 +1,59 @@
+"""The `aos` command. It imports a subcommand only to run it, so that `aos --help` is instant."""
+
+import importlib
+import os
+import sys
+import warnings
+
+COMMANDS = {
+    "run": ("aoslab.run", "run an experiment, or with -m a sweep; run again, finish what is missing"),
+    "report": ("aoslab.report", "write one page that compares result folders"),
+    "diagnose": ("aoslab.diagnose", "explain any algorithm's behaviour, from a table of its individuals"),
+    "study": ("aoslab.studies", "repeat a paper's experiments, and judge its claims"),
+    "solve": ("aoslab.solve", "find the best assignment for a CNF or WCNF file"),
+}
+HELP = """usage: aos COMMAND [ARGUMENT ...]
+
+Adaptive operator selection: run searches under a controller, compare them, and see what happened.
+
+{commands}
+
+`aos COMMAND --help` explains each. To begin, try `aos run`."""
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if command in ("-h", "--help"):
+        print(HELP.format(commands="\n".join(f"  {name:<10}{text}" for name, (_, text) in COMMANDS.items())))
+        return 0
+    if command == "--version":
+        from importlib.metadata import version
+
+        print("aoslab", version("aoslab"))
+        return 0
+    try:
+        if command not in COMMANDS:
+            raise ValueError(f"there is no command {command!r}: choose from {', '.join(COMMANDS)}")
+        search_working_directory_last()
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _say(f"warning: {message}")
+            return importlib.import_module(COMMANDS[command][0]).main(arguments)
+    except (ValueError, OSError) as error:
+        if os.environ.get("AOS_TRACEBACK"):
+            raise
+        _say(f"aos: {error}")
+        return BAD_INPUT if isinstance(error, ValueError) else 1
+    except KeyboardInterrupt:
+        _say(" ".join(["aos: interrupted.", *getattr(sys.exception(), "__notes__", [])]))
+        return INTERRUPTED
+
+
+def search_working_directory_last() -> None:
+    """Let a user's modules be found, but never in place of ours, as an analysis.py of theirs would be."""
+    here = os.getcwd()
+    sys.path[:] = [*(entry for entry in sys.path if entry not in ("", here)), here]
+
+
+def _say(message: str) -> None:
+    print(" ".join(line.strip() for line in message.splitlines()), file=sys.stderr)

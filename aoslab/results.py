@@ -1,0 +1,107 @@
+"""Read a result folder."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+SUFFIXES = {"best": ".txt", "traces": ".parquet", "operators": ".parquet", "snapshots": ".parquet"}
+SWEEP_MARK = "sweep.yaml"
+
+
+class ResultFolder:
+    """The results of one setting. A seed counts once it has its row in runs.csv, which is written last.
+
+    `config` is the resolved configuration, and `inputs` the SHA-256 of each file of the user's that it names.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        header = _read_header(self.path / "config.yaml")
+        self.package_version: str = header.get("package_version", "")
+        self.config: dict[str, Any] = header["config"]
+        self.inputs: dict[str, str] = header.get("inputs", {})
+
+    def __repr__(self) -> str:
+        return f"ResultFolder({str(self.path)!r})"
+
+    def seeds(self) -> list[int]:
+        return list(run_lines(self.path))
+
+    def runs(self) -> "pd.DataFrame":
+        """A row for each finished seed, in order."""
+        import pandas as pd
+
+        if not self.seeds():
+            return pd.DataFrame(columns=["seed", "best", "evaluations", "seconds", "fd", "gd", "pull"])
+        return pd.read_csv(self.path / "runs.csv", float_precision="round_trip")
+
+    def file(self, kind: str, seed: int) -> Path:
+        """Where a seed's `best`, `traces`, `operators` or `snapshots` are, if the experiment kept them."""
+        return seed_file(self.path, kind, seed)
+
+    def table(self, kind: str, seed: int, columns: list[str] | None = None) -> "pd.DataFrame | None":
+        """A seed's `traces`, `operators` or `snapshots`. None if the experiment did not keep them."""
+        import pandas as pd
+
+        file = self.file(kind, seed)
+        if not file.exists():
+            return None
+        with file.open("rb") as stream:
+            try:
+                return pd.read_parquet(stream, columns=columns)
+            except ValueError as error:
+                raise ValueError(f"{file} is damaged: {error}") from error
+
+
+def find(paths: Iterable[str | Path]) -> list[ResultFolder]:
+    """The result folders among `paths`, once each. A sweep's folder stands for those that it holds."""
+    found: dict[Path, Path] = {}
+    for path in map(Path, paths):
+        inside = [path / "config.yaml"] if (path / "config.yaml").exists() else path.glob("*/config.yaml")
+        found |= {folder.resolve(): folder for folder in sorted(file.parent for file in inside) or [path]}
+    return [ResultFolder(folder) for folder in found.values()]
+
+
+def seed_file(folder: Path, kind: str, seed: int) -> Path:
+    return folder / kind / f"{seed}{SUFFIXES[kind]}"
+
+
+def run_lines(folder: Path) -> dict[int, str]:
+    """Each finished seed's line of runs.csv."""
+    file = folder / "runs.csv"
+    try:
+        header, *lines = file.read_text("utf-8-sig").splitlines()
+        if not header.startswith("seed,best,"):
+            raise ValueError(header)
+        return {int(line.partition(",")[0]): line for line in lines if line}
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise ValueError(
+            f"{file} is not as aos wrote it: restore it, or delete it to run its seeds again"
+        ) from error
+
+
+def _read_header(file: Path) -> dict[str, Any]:
+    if not file.is_file():
+        cause = "it has no config.yaml" if file.parent.exists() else "it does not exist"
+        raise ValueError(f"{file.parent} is not a result folder: {cause}")
+    try:
+        header = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise ValueError(f"{file} is damaged: {' '.join(str(error).split())}") from error
+    version = header.get("format_version") if isinstance(header, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise ValueError(
+            f"{file.parent} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
+            "run pip install --upgrade aoslab"
+        )
+    if version != FORMAT_VERSION or not isinstance(header.get("config"), dict):
+        raise ValueError(f"{file.parent} is not a result folder: aos did not write its config.yaml")
+    return header
