@@ -31,6 +31,16 @@ def summing_kernel(function: F) -> F:
     return _compile(function, _nrt=False, fastmath={"reassoc", "contract", "nsz"})
 
 
+def long_kernel(function: F) -> F:
+    """A `kernel` that runs for long, and lets other threads run meanwhile."""
+    return _compile(function, _nrt=False, nogil=True)
+
+
+def inner_kernel(function: F) -> F:
+    """A `kernel` that is merged into each kernel that calls it."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
 def _compile(function: F, **options: Any) -> F:
     # Numba's cache watches only a kernel's own file. The name, which is part of the cache's key,
     # makes it watch the files of the kernels that this one may call, too.
