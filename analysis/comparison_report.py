@@ -56,6 +56,12 @@ def comparison_page(problems: Mapping[str, Evidence], notes: Sequence[str] = ())
     return Page("Comparison of settings", [*sentences, *notes], sections, facts)
 
 
+def setting_sections(known: Evidence) -> list[Section]:
+    """The runs of one setting alone: their results, curves and times to the target."""
+    alone = replace(known, runs=known.runs.drop(columns="fd"), shares=pd.DataFrame())
+    return _sections(compare(known.runs.assign(problem="")), "", alone)
+
+
 def _why(ranked: list[str], known: Evidence) -> list[str]:
     """What the first and the last setting did."""
     sentences = []

@@ -1,0 +1,70 @@
+"""The page of one result folder."""
+
+import pandas as pd
+
+from analysis import report
+from analysis.comparison_report import setting_sections
+from analysis.diagnosis import diagnose
+from analysis.page import Page, Section, Table
+from analysis.wording import count, number
+from aoslab.evidence import gather, sample_trace
+from aoslab.naming import Named, flat_keys
+
+TRACE_COLUMNS = ["evaluation", "angle", "cost", "best", "mean_cost", "diversity"]
+TRACE_POINTS = 1500
+FACTS = ("preset", "algorithm", "operators", "selector", "impact", "evaluation", "angle", "budget")
+
+
+def run_page(entry: Named, seed: int | None = None, target: float | None = None) -> Page:
+    """One run in detail, the median one unless `seed` is given, and then all the runs together."""
+    folder, runs = entry.folder, entry.folder.runs()
+    if seed is None:
+        seed = int(runs.sort_values("best", kind="stable")["seed"].iloc[(len(runs) - 1) // 2])
+    elif seed not in folder.seeds():
+        raise ValueError(f"{folder.path} has no finished run with seed {seed}")
+    history, snapshots = folder.table("operators", seed), folder.table("snapshots", seed)
+    diagnosis = diagnose(snapshots) if snapshots is not None and len(snapshots) else None
+    has_choice = history is not None and history["operator"].nunique() > 1 and history["calls"].any()
+    keys = flat_keys(folder)
+
+    sentences, sections = [_outcome(runs), *(diagnosis.sentences if diagnosis else [])], []
+    if (file := folder.file("traces", seed)).exists():
+        trace = pd.DataFrame(sample_trace(file, TRACE_COLUMNS, TRACE_POINTS))
+        if len(trace):
+            steered = keys.get("angle") != "none" and (has_choice or trace["angle"].nunique() > 1)
+            sections.append(report.run_section(trace, diagnosis, steered))
+    if has_choice:
+        sentences.append(report.busiest_operator(history))
+        sections.append(report.operator_section(history))
+    if diagnosis:
+        sections.append(report.behaviour_section(snapshots, diagnosis))
+    if len(runs) > 1 or target is not None:
+        if sections:
+            sentences.insert(1, f"What follows is about seed {seed}.")
+        together = setting_sections(gather([entry], target))
+        sections.append(Section("All runs", [block for section in together for block in section.blocks]))
+    settings = pd.DataFrame({"key": list(keys), "value": list(map(str, keys.values()))}).sort_values("key")
+    tables = [
+        Table("runs", runs, "Each run", len(runs) > 10),
+        Table("configuration", settings, "The configuration", True),
+    ]
+    facts = [f"{key}={keys[key]}" for key in FACTS if keys.get(key) not in (None, "none")]
+    return Page(entry.problem, sentences, [*sections, Section("Details", tables)], facts)
+
+
+def _outcome(runs: pd.DataFrame) -> str:
+    def exact(value: float) -> str:
+        return number(value) if float(value).is_integer() else f"{value:,.8g}".replace("-", "−")
+
+    best, median = runs["best"], runs.median(numeric_only=True)
+    error = (
+        f" ({number(median['error'])} above the optimum)"
+        if median.get("error", 0) > 0 and median["error"] != median["best"]
+        else ""
+    )
+    if len(runs) == 1:
+        return f"The best cost is {exact(median['best'])}{error}, after {count(int(median['evaluations']), 'evaluation')}."
+    return (
+        f"The median best cost of {count(len(runs), 'run')} is {exact(median['best'])}{error}; "
+        f"they range from {exact(best.min())} to {exact(best.max())}."
+    )
