@@ -10,6 +10,8 @@ from aos.parts import Floats
 from aos.randomness import Stream
 from ea.real.diversity import Dispersion
 
+_FLOAT = np.dtype(np.float64)
+
 
 class BoxProblem:
     """Real vectors in a box. A subclass adds `evaluate(rows) -> costs`.
@@ -40,16 +42,26 @@ class BoxProblem:
     def evaluate(self, rows: Floats) -> Floats:
         raise NotImplementedError
 
+    def __call__(self, x: ArrayLike) -> Any:
+        """The cost of one point, or the costs of a batch with a point in each row."""
+        x = np.asarray(x, np.float64)
+        return self.evaluate(x[None]).item() if x.ndim == 1 else self.evaluate(x)
+
+    def as_rows(self, rows: Floats) -> Floats:
+        """The rows in the form that kernels rely on."""
+        rows = np.ascontiguousarray(rows, _FLOAT)
+        if rows.ndim != 2 or rows.shape[1] != self.dimension:
+            raise ValueError(
+                f"a point needs {self.dimension} coordinates, but the rows have shape {rows.shape}"
+            )
+        return rows
+
     def sample(self, n: int, rng: Stream) -> Floats:
         return self.prepare(rng.uniform(self.lower, self.upper, (n, self.dimension)))
 
     def prepare(self, rows: Floats) -> Floats:
         """A copy of the rows, clipped to the box, with integer coordinates rounded."""
-        rows = np.array(rows, np.float64, order="C")
-        if rows.ndim != 2 or rows.shape[1] != self.dimension:
-            raise ValueError(
-                f"a row needs {self.dimension} coordinates, but the rows have shape {rows.shape}"
-            )
+        rows = self.as_rows(rows).copy()
         _clip(rows, self._limits, self.integrality)
         return rows
 

@@ -1,0 +1,144 @@
+"""The kernels that place, blend and disturb test functions (Suganthan et al., 2005).
+
+A family takes ten batches of points `z` and fills ten rows of `heights`, one for each of its parts.
+"""
+
+import math
+
+from aos.compiled import kernel, summing_kernel
+from aos.randomness import State, normal
+from ea.real.functions import (
+    Array,
+    ackley,
+    elliptic,
+    griewank,
+    griewank_rosenbrock,
+    rastrigin,
+    schaffer,
+    sphere,
+    weierstrass,
+)
+
+PARTS = 10
+
+
+@kernel
+def shift(rows: Array, centre: Array, z: Array) -> None:
+    for row in range(rows.shape[0]):
+        for i in range(rows.shape[1]):
+            z[row, i] = rows[row, i] - centre[i]
+
+
+@summing_kernel
+def rotate(rows: Array, centre: Array, matrix: Array, z: Array) -> None:
+    """z = (x − centre)·matrix. Each dimension of the suite is even, so two columns go together."""
+    for row in range(rows.shape[0]):
+        for half in range(z.shape[1] // 2):
+            left = right = 0.0
+            for i in range(rows.shape[1]):
+                offset = rows[row, i] - centre[i]
+                left += offset * matrix[i, 2 * half]
+                right += offset * matrix[i, 2 * half + 1]
+            z[row, 2 * half], z[row, 2 * half + 1] = left, right
+
+
+@kernel
+def rotate_parts(rows: Array, centres: Array, matrices: Array, z: Array) -> None:
+    for part in range(PARTS):
+        rotate(rows, centres[part], matrices[part], z[part])
+
+
+@kernel
+def snap(z: Array, centre: Array | None = None) -> None:
+    """Round what lies ½ or more from the centre to a multiple of ½, ties going away from zero."""
+    for row in range(z.shape[0]):
+        for i in range(z.shape[1]):
+            value = z[row, i]
+            if abs(value if centre is None else value - centre[i]) >= 0.5:
+                z[row, i] = math.copysign((2.0 * abs(value) + 0.5) // 1.0 / 2.0, value)
+
+
+@kernel
+def disturb(costs: Array, strength: float, bias: float, state: State) -> None:
+    """Multiply each cost's excess over the bias by 1 + strength·|N(0, 1)|."""
+    for row in range(len(costs)):
+        costs[row] = (costs[row] - bias) * (1.0 + strength * abs(normal(state))) + bias
+
+
+@kernel
+def first_family(z: Array, heights: Array) -> None:
+    for k in range(2):
+        rastrigin(z[k], 0.0, heights[k])
+        weierstrass(z[2 + k], 0.0, heights[2 + k])
+        griewank(z[4 + k], 0.0, heights[4 + k])
+        ackley(z[6 + k], 0.0, heights[6 + k])
+        sphere(z[8 + k], 0.0, heights[8 + k])
+
+
+@kernel
+def second_family(z: Array, heights: Array) -> None:
+    for k in range(2):
+        ackley(z[k], 0.0, heights[k])
+        rastrigin(z[2 + k], 0.0, heights[2 + k])
+        sphere(z[4 + k], 0.0, heights[4 + k])
+        weierstrass(z[6 + k], 0.0, heights[6 + k])
+        griewank(z[8 + k], 0.0, heights[8 + k])
+
+
+@kernel
+def third_family(z: Array, heights: Array) -> None:
+    for k in range(2):
+        schaffer(z[k], 0.0, heights[k])
+        rastrigin(z[2 + k], 0.0, heights[2 + k])
+        griewank_rosenbrock(z[4 + k], 0.0, heights[4 + k])
+        weierstrass(z[6 + k], 0.0, heights[6 + k])
+        griewank(z[8 + k], 0.0, heights[8 + k])
+
+
+@kernel
+def fourth_family(z: Array, heights: Array) -> None:
+    snap(z[6])
+    snap(z[7])
+    weierstrass(z[0], 0.0, heights[0])
+    schaffer(z[1], 0.0, heights[1])
+    griewank_rosenbrock(z[2], 0.0, heights[2])
+    ackley(z[3], 0.0, heights[3])
+    rastrigin(z[4], 0.0, heights[4])
+    griewank(z[5], 0.0, heights[5])
+    schaffer(z[6], 0.0, heights[6])
+    rastrigin(z[7], 0.0, heights[7])
+    elliptic(z[8], 0.0, heights[8])
+    sphere(z[9], 0.0, heights[9])
+
+
+@summing_kernel
+def blend(
+    rows: Array, centres: Array, widths: Array, scales: Array, heights: Array, bias: float, costs: Array
+) -> None:
+    """The mean of scaleₖ·heightₖ + 100k, weighted by uₖ = exp(−‖x − centreₖ‖²/(2Dσₖ²)).
+
+    Every weight but the largest, m, is damped by 1 − m¹⁰. Where all vanish, the parts count alike.
+    """
+    n = rows.shape[1]
+    for row in range(rows.shape[0]):
+        top = top_weight = top_sum = all_weight = all_sum = plain_sum = 0.0
+        for part in range(PARTS):
+            distance = 0.0
+            for i in range(n):
+                distance += (rows[row, i] - centres[part, i]) * (rows[row, i] - centres[part, i])
+            weight = math.exp(-distance / (2.0 * n * widths[part] * widths[part]))
+            height = scales[part] * heights[part, row] + 100.0 * part
+            if weight > top:
+                top, top_weight, top_sum = weight, 0.0, 0.0
+            if weight == top:
+                top_weight += weight
+                top_sum += weight * height
+            all_weight += weight
+            all_sum += weight * height
+            plain_sum += height
+        if top == 0.0:
+            costs[row] = plain_sum / PARTS + bias
+        else:
+            kept = top**10
+            total = (1.0 - kept) * all_sum + kept * top_sum
+            costs[row] = total / ((1.0 - kept) * all_weight + kept * top_weight) + bias

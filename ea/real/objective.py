@@ -1,0 +1,144 @@
+"""A user's own function as a problem."""
+
+import math
+import reprlib
+from collections.abc import Callable, Iterable, Iterator
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from aos.checks import whole
+from aos.parts import Floats
+from ea.real.problem import BoxProblem
+from ea.real.workers import Workers
+
+MapLike = Callable[[Callable[[Floats], Any], Iterable[Floats]], Iterable[Any]]
+
+_COLUMNS = "with vectorized=True, each column of x is a point, as in SciPy"
+
+
+class Objective(BoxProblem):
+    """`function(x, *args)` in a box. The keywords mean what they do in SciPy's `differential_evolution`.
+
+    A cost is the function's value, negated to `maximize`. A value that is not finite costs +inf.
+    With `workers`, call `close()` at the end.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        bounds: Any,
+        *,
+        args: Iterable[Any] = (),
+        integrality: ArrayLike | None = None,
+        vectorized: bool = False,
+        workers: int | MapLike = 1,
+        maximize: bool = False,
+    ) -> None:
+        super().__init__(bounds, integrality=integrality)
+        if not callable(function):
+            raise ValueError(f"the objective must be a function, not {function!r}")
+        if not isinstance(args, tuple | list):
+            raise ValueError(f"args must be a tuple, such as (data,), not {type(args).__name__}")
+        for name, flag in (("vectorized", vectorized), ("maximize", maximize)):
+            if not isinstance(flag, bool | np.bool_):
+                raise ValueError(f"{name} must be true or false, not {flag!r}")
+        self.function, self.args = function, tuple(args)
+        self.sign = -1.0 if maximize else 1.0
+        self.vectorized = vectorized and workers == 1
+        self.workers = 1 if callable(workers) else _count(workers)
+        self._map = workers if callable(workers) else None
+        self._pool: Workers | None = None
+        self._shape_proven = False
+
+    def evaluate(self, rows: Floats) -> Floats:
+        return np.fromiter(self.costs(self.as_rows(rows)), np.float64, len(rows))
+
+    def costs(self, rows: Floats) -> Iterator[float]:
+        """The cost of each row, as soon as it is known. An error leaves with its point as `error.x`."""
+        sign, done, inf = self.sign, 0, math.inf
+        try:
+            for value in self._values(rows.copy()):  # the function may change its argument
+                cost = sign * float(value) if isinstance(value, float) else sign * _number(value)
+                yield cost if -inf < cost < inf else inf
+                done += 1
+        except Exception as error:
+            # A batch fails as a whole: only the function knows which of its points was at fault.
+            at_once = self.vectorized or self._map
+            vars(error)["x"] = x = rows[done:].T.copy() if at_once else rows[done].copy()
+            where = "one of the columns of" if at_once else "the point"
+            error.add_note(f"The objective failed at {where} x = {np.array2string(x, **_EXACT)}")
+            raise
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+            self._pool = None
+
+    def _values(self, rows: Floats) -> Iterable[Any]:
+        if self.vectorized:
+            return self._columns(rows)
+        function = _WithArguments(self.function, self.args) if self.args else self.function
+        if self._map:
+            return self._map(function, list(rows))
+        if self.workers == 1:
+            return map(function, rows)
+        self._pool = self._pool or Workers(function, self.workers)
+        return self._pool.map(rows)
+
+    def _columns(self, rows: Floats) -> list[Any]:
+        if not self._shape_proven and len(rows) == self.dimension > 1:
+            # A square batch would not show whether the function takes rows for points.
+            return self._columns(rows[:1]) + self._columns(rows[1:])
+        try:
+            values = np.asarray(self.function(rows.T, *self.args))
+        except (ValueError, IndexError) as error:
+            if self._shape_proven:
+                raise
+            raise ValueError(
+                f"the objective failed on x of shape {rows.T.shape}: {_COLUMNS} ({error})"
+            ) from error
+        if values.size != len(rows) or values.squeeze().ndim > 1:
+            raise ValueError(
+                f"the objective returned shape {values.shape} for x of shape {rows.T.shape}, "
+                f"not ({len(rows)},): {_COLUMNS}"
+            )
+        self._shape_proven = True
+        return values.ravel().tolist()
+
+
+class _WithArguments:
+    """Unlike a lambda, it can be pickled for `multiprocessing.Pool.map`."""
+
+    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...]) -> None:
+        self.function, self.args = function, args
+
+    def __call__(self, x: Floats) -> Any:
+        return self.function(x, *self.args)
+
+
+_EXACT: dict[str, Any] = {"separator": ", ", "floatmode": "unique", "max_line_width": 10**6, "threshold": 100}
+
+
+def _number(value: Any) -> float:
+    if np.ma.is_masked(value):
+        return math.nan
+    number = value if isinstance(value, Real) else np.asarray(value, dtype=object)
+    if isinstance(number, np.ndarray) and number.size == 1:
+        number = number.item()
+    if not isinstance(number, Real | np.bool_):
+        raise ValueError(f"the objective must return one real number, not {reprlib.repr(value)}")
+    try:
+        return float(number)
+    except OverflowError:  # a whole number beyond any float
+        return math.inf
+
+
+def _count(workers: Any) -> int:
+    if workers == -1:
+        from joblib import cpu_count
+
+        return int(cpu_count())
+    return whole("workers", workers, high=1024)
