@@ -13,15 +13,23 @@ Model = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 def loess(known: ArrayLike, values: ArrayLike, wanted: ArrayLike) -> np.ndarray:
-    """LOESS at the points `wanted`: a plane through the nearest 30% of `known`, with tricube weights."""
-    from skmisc.loess import loess as Loess
+    """LOESS (Cleveland and Devlin 1988): at each point wanted, a plane through the nearest 30% of `known`.
 
-    points = np.array(known, dtype=float, order="C")
+    A neighbour at distance d weighs (1 − (d / the farthest's)³)³, with each axis in standard deviations.
+    scikit-misc 0.5 has a LOESS, but with two predictors it does not even reproduce a plane.
+    """
+    points = np.asarray(known, dtype=float)
     if len(points) < FEWEST_POINTS:
         raise ValueError(f"a landscape needs {FEWEST_POINTS} points or more, not {len(points)}")
-    model = Loess(points, np.array(values, dtype=float), span=SPAN, degree=1, surface="direct")
-    model.fit()
-    return np.array(model.predict(np.array(wanted, dtype=float, order="C")).values)
+    units = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
+    offsets = (points - np.asarray(wanted, dtype=float)[:, None]) / units
+    distances = np.linalg.norm(offsets, axis=2)
+    reach = np.sort(distances, axis=1)[:, int(SPAN * len(points)) - 1, None]
+    weights = np.clip(1 - (distances / (reach + 1e-12)) ** 3, 0, None) ** 3
+    design = np.insert(offsets, 0, 1, axis=2)
+    weighted = design.transpose(0, 2, 1) * weights[:, None]
+    planes = np.linalg.pinv(weighted @ design) @ (weighted @ np.asarray(values, dtype=float))[:, :, None]
+    return planes[:, 0, 0]
 
 
 def forest(known: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from analysis.page import Section, Table
-from analysis.wording import listing, number
+from analysis.wording import number
 
 HOLDS, PARTLY, DOES_NOT, UNTESTED = "holds", "partly", "does not", "not tested"
 RULE = (
@@ -61,11 +61,13 @@ class Claim:
         return PARTLY if len(verdicts) > 1 else next(iter(verdicts), UNTESTED)
 
 
-def tally(claims: Sequence[Claim]) -> str:
+def summary(claims: Sequence[Claim]) -> list[str]:
+    """The count of each verdict, and then each claim's."""
     counts = Counter(claim.verdict for claim in claims)
     words = {HOLDS: "reproduced", PARTLY: "partly reproduced", DOES_NOT: "not reproduced", UNTESTED: UNTESTED}
     outcomes = [f"{counts[verdict]} {word}" for verdict, word in words.items() if counts[verdict]]
-    return f"Of the paper's {len(claims)} claims: {listing(outcomes).replace(';', ',')}."
+    tally = f"Of the paper's {len(claims)} claims: {', '.join(outcomes)}."
+    return [tally, *(f"({claim.letter}) {claim.text}: {claim.verdict}." for claim in claims)]
 
 
 def verdict_section(claims: Sequence[Claim]) -> Section:
@@ -82,5 +84,10 @@ def verdict_section(claims: Sequence[Claim]) -> Section:
         columns=["claim", "part", "passed", "measured", "verdict"],
     )
     return Section(
-        "Verdicts", [Table("verdicts", verdicts, "The claims"), RULE, Table("parts", parts, "The evidence")]
+        "Evidence",
+        [
+            RULE,
+            Table("parts", parts, "Each part of each claim"),
+            Table("verdicts", verdicts, "The claims", folded=True),
+        ],
     )
