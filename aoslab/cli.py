@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 import warnings
+from importlib.machinery import ModuleSpec, PathFinder
 
 COMMANDS = {
     "run": ("aoslab.run", "run an experiment, or with -m a sweep; run again, finish what is missing"),
@@ -49,10 +50,19 @@ def main(argv: list[str] | None = None) -> int:
         return INTERRUPTED
 
 
+class _WorkingDirectory:
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [os.getcwd()]) if path is None else None
+
+
 def search_working_directory_last() -> None:
-    """Let a user's modules be found, but never in place of ours, as an analysis.py of theirs would be."""
-    here = os.getcwd()
-    sys.path[:] = [*(entry for entry in sys.path if entry not in ("", here)), here]
+    """Let a user's modules be found, but never in place of ours, as an analysis.py of theirs would be.
+
+    The end of `sys.path` is not late enough: an editable install is searched after it.
+    """
+    if _WorkingDirectory not in sys.meta_path:
+        sys.meta_path.append(_WorkingDirectory)
 
 
 def _say(message: str) -> None:

@@ -1,0 +1,111 @@
+"""From a configuration to the parts of a search, and from one seed's search to its files."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from aos import Controller
+from aos.randomness import Stream
+from aoslab.compilation import loading
+from aoslab.configuration import STAGES, Config
+from aoslab.parts import instantiate
+from aoslab.pools import as_pool, check_fit
+from aoslab.problems import solution
+from aoslab.store import SeedFiles, Store
+from ea import Result, Search, Trace, evolve
+from ea.evolution import run
+from ea.parts import Problem
+
+MAX_POPULATION_BYTES = 1e9
+
+
+@dataclass
+class Setup:
+    """The parts of one run. They learn as it goes, so build a new setup for each seed."""
+
+    problem: Problem
+    controller: Controller[Any]
+    observer: Any
+    options: dict[str, Any]
+    limits: dict[str, Any]
+
+    def search(self, seed: int, **options: Any) -> Search:
+        return Search(self.problem, self.controller, seed=seed, **(self.options | options))
+
+    def evolve(self, seed: int, **arguments: Any) -> Result:
+        """Run it. `arguments` are those of `ea.evolve`, and win over the configuration."""
+        return evolve(self.problem, self.controller, seed=seed, **(self.options | self.limits | arguments))
+
+
+def build(config: Config, problem: Problem | None = None, observer: Any = None) -> Setup:
+    """Fresh parts for a configuration, with another `problem` or `observer` if one is given."""
+
+    def part(group: str) -> Any:
+        return instantiate(group, config[group])
+
+    problem = part("problem") if problem is None else problem
+    observer = part("observer") if observer is None else observer
+    pool = as_pool(part("operators"))
+    check_fit(pool, problem, config["choices"]["problem"])
+    controller = Controller(pool, **{group: part(group) for group in ("selector", *STAGES, "angle")})
+    options = {
+        "budget": config["budget"],
+        "population_size": config["population"],
+        "offspring": config["offspring"],
+        "replacement": part("replacement"),
+        "gain": part("gain"),
+        "observer": observer,
+    }
+    return Setup(
+        problem, controller, observer, options, {key: config[key] for key in ("target", "time_limit")}
+    )
+
+
+def check(config: Config) -> None:
+    """Refuse a configuration that could not run, without evaluating anything."""
+    search = build(config).search(config["seed"])
+    row_bytes = getattr(search.problem.sample(1, Stream(0)), "nbytes", 0)
+    for key in ("population", "offspring"):
+        if (size := config[key] * row_bytes) > MAX_POPULATION_BYTES:
+            raise ValueError(
+                f"{key}={config[key]:,} is too large: its rows alone would take {size / 1e9:,.1f} GB"
+            )
+
+
+def run_seed(store: Store, config: Config, seed: int, watch: Callable[[Search], None]) -> None:
+    """Run one seed, and add its files to the folder. `watch` is shown the search before it starts."""
+    setup = build(config)
+    with SeedFiles(store, seed, config["keep"]) as files:
+        search = setup.search(seed, trace=Trace(files.add_trace))
+        watch(search)
+        started = time.perf_counter() - loading.seconds
+        run(search, **setup.limits)
+        _finish(files, setup, search, seconds=time.perf_counter() - loading.seconds - started)
+
+
+def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> None:
+    text, best = solution(setup.problem, search.population.best_row, search.population.best_cost)
+    files.add_text("best", text)
+    files.add_trace(search.trace.table())  # no rows, but the columns for a run that made no child
+    files.add_table("operators", lambda: _history(search))
+    means = dict.fromkeys(("fd", "gd", "pull"), math.nan)
+    if hasattr(setup.observer, "snapshots"):
+        files.add_table("snapshots", setup.observer.snapshots)
+        means = setup.observer.means()
+    row = {"best": best, "evaluations": search.evaluations, "seconds": round(seconds, 6), **means}
+    if (optimum := getattr(setup.problem, "optimum", None)) is not None:
+        row["error"] = best - optimum
+    files.commit(row | {"failures": search.failures})
+
+
+def _history(search: Search) -> Any:
+    table = search.controller.history()
+    # Progress is the share of the budget spent before a step. A run against the clock has only its steps.
+    spent = table["progress"] * search.budget + 1
+    if search.budget == math.inf:
+        spent = table["step"] / max(table["step"].max(), 1) * search.evaluations
+    last = table["step"] == table["step"].max()
+    table.insert(0, "evaluation", spent.mask(last, search.evaluations).round().astype("int64"))
+    return table

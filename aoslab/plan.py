@@ -1,0 +1,173 @@
+"""Experiments: which settings there are, what they read, and where the results of each go."""
+
+import hashlib
+import importlib
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from aoslab.configuration import Config, compose, for_hydra
+from aoslab.experiment import check
+from aoslab.overrides import expand, key_of, text_of
+from aoslab.parts import targets
+from aoslab.problems import file_stamp
+from aoslab.results import FORMAT_VERSION, SWEEP_MARK
+from aoslab.sources import Sources
+from aoslab.store import Header, Store, as_yaml, identity, is_taken, make_folder, write_whole
+
+_OUR_PACKAGES = ("aos", "ea", "sat", "analysis", "aoslab")
+_BOOKKEEPING = ("seed", "runs", "jobs", "out")
+_PACKAGE_VERSION = version("aoslab")
+
+
+@dataclass
+class Experiment:
+    """The seeds of one setting, and their folder."""
+
+    config: Config
+    folder: Path
+
+    @property
+    def seeds(self) -> range:
+        return range(self.config["seed"], self.config["seed"] + self.config["runs"])
+
+    @cached_property
+    def header(self) -> Header:
+        return {
+            "format_version": FORMAT_VERSION,
+            "package_version": _PACKAGE_VERSION,
+            "inputs": inputs(self.config),
+            "config": {key: value for key, value in self.config.items() if key not in ("jobs", "out")},
+        }
+
+
+@dataclass
+class Plan:
+    """What one command is to run. A sweep's `out` holds a folder for each setting."""
+
+    experiments: list[Experiment]
+    out: Path
+    overrides: list[str]
+    sources: Sources
+    hydra_config: DictConfig
+
+    @property
+    def jobs(self) -> int | None:
+        return self.experiments[0].config["jobs"]
+
+    @property
+    def folders(self) -> list[Path]:
+        return list(dict.fromkeys(experiment.folder for experiment in self.experiments))
+
+    @property
+    def is_sweep(self) -> bool:
+        return self.folders != [self.out]
+
+    def prepare(self) -> None:
+        is_marked = (self.out / SWEEP_MARK).exists()
+        if self.is_sweep and not is_marked and is_taken(self.out):
+            raise ValueError(f"{self.out} is not empty, and holds no sweep: choose another out")
+        check_all(self.experiments)
+        if self.is_sweep:
+            make_folder(self.out)
+            with Store(self.out).lock():
+                overrides = [text for text in self.overrides if key_of(text) not in ("jobs", "out")]
+                write_whole(self.out / SWEEP_MARK, as_yaml({"overrides": overrides}))
+
+
+def make_plan(overrides: Sequence[str], sources: Sources, multirun: bool) -> Plan:
+    settings, swept = expand(overrides, sources) if multirun else ([list(overrides)], [])
+    # A user's YAML file may hold the sweep.
+    hydra_config = sources.with_hydra(for_hydra(settings[0], sources))
+    hydra = hydra_config.hydra
+    if multirun or getattr(hydra.mode, "name", "") == "MULTIRUN":
+        if not hydra.sweeper._target_.endswith("BasicSweeper"):
+            raise ValueError("aos runs grids only: leave hydra/sweeper out")
+        overrides = [*(f"{key}={value}" for key, value in (hydra.sweeper.params or {}).items()), *overrides]
+        settings, swept = expand(overrides, sources)
+    for key in swept:
+        if key.startswith("hydra") or key == "jobs":
+            raise ValueError(f"a sweep cannot vary {key}")
+    configs = [compose(setting, sources) for setting in settings]
+    swept = sorted(set(swept) - set(_BOOKKEEPING))
+    out = Path(configs[0]["out"] or _default_out(overrides, swept, configs[0]))
+    folders = [out / _folder_name([o for o in setting if key_of(o) in swept]) for setting in settings]
+    return Plan(list(map(Experiment, configs, folders)), out, list(overrides), sources, hydra_config)
+
+
+def check_all(experiments: list[Experiment]) -> None:
+    """Refuse any setting that could not run, and any folder that holds other results."""
+    for experiment in by_problem(experiments):
+        check(experiment.config)
+        Store(experiment.folder).check(experiment.header)
+
+
+def by_problem(experiments: list[Experiment]) -> list[Experiment]:
+    """In this order a process reads each formula once."""
+    return sorted(experiments, key=lambda experiment: str(experiment.config["problem"]))
+
+
+def inputs(config: Config) -> dict[str, str]:
+    """The SHA-256 of the problem's file, and of each module of the user's that the configuration names."""
+    modules = {name.rpartition(".")[0] for name in targets(config)}
+    files = {
+        name: getattr(importlib.import_module(name), "__file__", None)
+        for name in sorted(modules)
+        if name.partition(".")[0] not in _OUR_PACKAGES
+    }
+    if os.path.isfile(path := os.path.expanduser(str(config["problem"].get("path", "")))):
+        files["problem"] = path
+    return {name: _sha256(os.path.abspath(file), file_stamp(file)) for name, file in files.items() if file}
+
+
+@cache
+def _sha256(path: str, stamp: tuple[int, ...]) -> str:
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _default_out(overrides: Sequence[str], swept: list[str], first: Config) -> Path:
+    """The same command finds its folder again, and any other gets a new one."""
+    varied = {key.partition(".")[0] for key in swept}
+    shown = [
+        text
+        for text in overrides
+        if key_of(text) not in _BOOKKEEPING and not key_of(text).startswith("hydra")
+    ]
+    if swept:
+        shared = sorted(text for text in shown if key_of(text) not in swept)
+        return Path(
+            "results",
+            f"sweep-{_plain(','.join(sorted(varied)))}-{_digest([swept, shared, _PACKAGE_VERSION])}",
+        )
+    check(first)
+    name = _plain(",".join(map(_short, sorted(shown)))) or "default"
+    return Path("results", f"{name}-{_digest([identity(first), inputs(first), _PACKAGE_VERSION])}")
+
+
+def _folder_name(overrides: list[str]) -> str:
+    """Readable where it can be, and never the same for two settings."""
+    exact = ",".join(sorted(text.lstrip("+") for text in overrides))
+    name = _plain(",".join(sorted(map(_short, overrides))))
+    return name if name == exact else f"{name}-{_digest(exact)}"
+
+
+def _short(override: str) -> str:
+    if key_of(override).endswith("path"):
+        return f"{key_of(override)}={Path(text_of(override)).name}"
+    return override.lstrip("+")
+
+
+def _plain(text: str) -> str:
+    """Safe as a file's name on any system, and in a shell."""
+    return re.sub(r"[^\w.,=-]+", "_", text).encode()[:120].decode(errors="ignore").rstrip("._")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:8]

@@ -1,0 +1,118 @@
+"""Run seeds in this process or in workers. A seed that fails, or kills its worker, stops no other."""
+
+import errno
+import os
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from aoslab.cli import search_working_directory_last
+from aoslab.compilation import loading
+from aoslab.experiment import run_seed
+from aoslab.plan import inputs
+from aoslab.problems import solution
+from aoslab.store import Header, Store
+from ea import Search
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    folder: Path
+    header: Header
+    seed: int
+
+
+Watch = Callable[[Search], None]
+Outcome = tuple[Task, str]
+"""A task, and why it failed, or nothing."""
+
+
+def locally(tasks: list[Task], jobs: int | None, watch: Watch | None = None) -> Iterator[Outcome]:
+    """Run tasks on `jobs` cores, or on all. `watch` is shown the searches of this process."""
+    if jobs != 1 and len(tasks) > 1:
+        from joblib import cpu_count
+
+        if (workers := min(jobs or cpu_count(), len(tasks))) > 1:
+            yield from _in_workers(tasks, workers)
+            return
+    # As in a worker: a sum that is shared among threads may round otherwise.
+    with threadpool_limits(1):
+        for task in tasks:
+            yield task, _perform(task, watch)
+
+
+def _perform(task: Task, watch: Watch | None = None) -> str:
+    """Run a seed, and return why it failed. Only a full disk, which would fail them all, is raised."""
+    store, searches = Store(task.folder), []
+
+    def keep(search: Search) -> None:
+        searches.append(search)
+        if watch:
+            watch(search)
+
+    try:
+        if inputs(task.header["config"]) != task.header["inputs"]:
+            raise ValueError("an input file has changed since the experiment began")
+        if store.missing(range(task.seed, task.seed + 1)):  # another process may have run it since
+            run_seed(store, task.header["config"], task.seed, keep)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            advice = "Finished seeds are whole: make room, and run the command again."
+            raise OSError(f"cannot write to {task.folder}: {os.strerror(error.errno)}. {advice}") from error
+        cause = " ".join("".join(traceback.format_exception_only(error)).split())
+        return store.record_failure(task.seed, cause, traceback.format_exc(), *map(_best_so_far, searches))
+    return ""
+
+
+def _best_so_far(search: Search) -> str:
+    if search.population is None:
+        return ""
+    text, cost = solution(search.problem, search.population.best_row, search.population.best_cost)
+    return f"The best of {search.evaluations} evaluations cost {cost}:\n{text}"
+
+
+def _in_workers(tasks: list[Task], jobs: int) -> Iterator[Outcome]:
+    from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+    waiting = iter(tasks)
+    while True:
+        started: dict[int, Task] = {}
+        try:
+            yield from _in_parallel(waiting, jobs, started)
+            return
+        except TerminatedWorkerError:
+            # A dead worker takes the whole pool with it. Alone, each task shows whether it was the cause.
+            for task in list(started.values()):
+                try:
+                    yield from _in_parallel(iter([task]), jobs, {})
+                except TerminatedWorkerError:
+                    cause = "its process died: a crash in compiled code, or too little memory"
+                    yield task, Store(task.folder).record_failure(task.seed, cause)
+
+
+def _in_parallel(tasks: Iterator[Task], jobs: int, started: dict[int, Task]) -> Iterator[Outcome]:
+    from joblib import Parallel, delayed, parallel_config
+
+    def calls() -> Iterator[object]:
+        for number, task in enumerate(tasks):
+            started[number] = task
+            yield delayed(_in_worker)(number, task, os.getcwd(), loading.meeting)
+
+    with parallel_config("loky", inner_max_num_threads=1):
+        for number, failure in Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls()):
+            yield started.pop(number), failure
+
+
+def _in_worker(number: int, task: Task, directory: str, meeting: Path | None) -> tuple[int, str]:
+    join(directory, meeting)
+    return number, _perform(task)
+
+
+def join(directory: str, meeting: Path | None) -> None:
+    """Give a worker the working directory of its command, and the folder where compilers take turns."""
+    os.chdir(directory)
+    search_working_directory_last()
+    loading.meeting = meeting

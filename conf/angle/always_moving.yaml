@@ -1,0 +1,2 @@
+# 0 and pi/2 in turn, an epoch each.
+_target_: aos.AlwaysMoving

@@ -1,0 +1,2 @@
+# For operators that no angle can steer.
+_target_: null

@@ -1,0 +1,2 @@
+# The scores as they came.
+_target_: aos.RawCredit

@@ -1,0 +1,2 @@
+# Both impacts, normalised across operators, along the angle.
+_target_: aos.Compass

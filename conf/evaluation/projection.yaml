@@ -1,0 +1,2 @@
+# The applied operator's signed impact along the angle.
+_target_: aos.Projection

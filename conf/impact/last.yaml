@@ -1,0 +1,2 @@
+# Each gain as it came.
+_target_: aos.LastImpact

@@ -1,0 +1,2 @@
+# The mean of each operator's last gains.
+_target_: aos.MeanImpact

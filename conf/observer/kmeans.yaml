@@ -1,0 +1,2 @@
+# Turkey and Poli's observer.
+_target_: analysis.Observer

@@ -1,0 +1,2 @@
+# No snapshots, and so no diagnosis.
+_target_: null

@@ -1,0 +1,8 @@
+# One of Turkey and Poli's algorithms: a whole generation as a single operator.
+_target_: ea.real.generational.Generation
+brings:
+  gain: population_change
+  replacement: all
+  population: 100
+  selector: uniform
+  angle: none

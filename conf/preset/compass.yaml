@@ -1,0 +1,8 @@
+# di Tollo, Lardeux, Maturana and Saubion (2011).
+brings:
+  selector: dmab
+  angle: fixed
+  angle.theta: pi/4
+  gain: population_change
+  replacement: oldest
+  population: 30

@@ -1,0 +1,4 @@
+# Uniform random k-SAT.
+_target_: aoslab.problems.random_sat
+kind: sat
+brings: {operators: sat, target: 0}

@@ -1,0 +1,2 @@
+# The brood becomes the population.
+_target_: ea.ReplaceAll

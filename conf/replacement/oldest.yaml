@@ -1,0 +1,2 @@
+# A child replaces the oldest individual.
+_target_: ea.ReplaceOldest

@@ -1,0 +1,2 @@
+# A child replaces its parent, unless it is worse.
+_target_: ea.ReplaceParent

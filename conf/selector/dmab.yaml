@@ -1,0 +1,2 @@
+# The dynamic bandit, with Page-Hinkley resets.
+_target_: aos.DynamicBandit

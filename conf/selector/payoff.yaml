@@ -1,0 +1,2 @@
+# Improvement per unit of cost, optimistic by its own dispersion.
+_target_: aos.Payoff

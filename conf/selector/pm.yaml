@@ -1,0 +1,2 @@
+# Probability matching.
+_target_: aos.ProbabilityMatching

@@ -1,0 +1,2 @@
+# Every operator has the same chance: the baseline.
+_target_: aos.Uniform
