@@ -4,6 +4,7 @@ from aos.angles import AlwaysMoving, AngleDecrease, AngleIncrease, Fixed, Linear
 from aos.controller import Controller
 from aos.credit import NormalisedCredit, RawCredit
 from aos.evaluation import Compass, ParetoDominance, ParetoRank, Projection
+from aos.feedback import Reactive, Track
 from aos.impact import LastImpact, MaxImpact, MeanImpact
 from aos.selectors import DynamicBandit, Payoff, ProbabilityMatching, Uniform
 
@@ -27,5 +28,7 @@ __all__ = [
     "ProbabilityMatching",
     "Projection",
     "RawCredit",
+    "Reactive",
+    "Track",
     "Uniform",
 ]

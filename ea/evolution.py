@@ -1,7 +1,6 @@
 """Run a search until something stops it."""
 
 import math
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from aos import Controller
 from aos.checks import number, positive
+from aos.clock import running_time
 from ea.parts import Problem, Rows
 from ea.search import Search
 
@@ -45,7 +45,8 @@ def evolve(
 ) -> Result:
     """Minimise `problem`, in any representation, with the operators that `controller` chooses.
 
-    The run ends with the `budget`, at a cost of `target` or less, after `time_limit` seconds, or when
+    The run ends with the `budget`, at a cost of `target` or less, after `time_limit` seconds (the loading
+    of kernels apart), or when
     `callback(search)`, which follows every step, returns true. `options` are those of `Search`: `seed`,
     `population_size`, `offspring`, `replacement`, `gain`, `observer`, `trace` and `initial`.
     """
@@ -66,7 +67,7 @@ def run(
     """Drive `search` from where it stands. The limits are those of `evolve`."""
     goal = -math.inf if target is None else number("target", target)
     seconds = None if time_limit is None else positive("time_limit", time_limit)
-    started = time.monotonic()
+    started = running_time()
     evaluate = search.problem.evaluate
     while broods := search.ask():
         for brood in broods:
@@ -76,7 +77,7 @@ def run(
         if (callback and callback(search)) or search.population.best_cost <= goal:
             break
         if seconds:
-            elapsed = (time.monotonic() - started) / seconds
+            elapsed = (running_time() - started) / seconds
             if elapsed >= 1:
                 break
             # With a budget, the clock must not steer the run, or a seed would not repeat.

@@ -31,6 +31,13 @@ class Brood:
     """A cost for each child. An operator that knows them may fill them in."""
     operator: Any = None
     """Set by the search."""
+    whole: bool = True
+    """False once children have been dropped. The operator cannot learn from what is left."""
+
+    def cut(self, n: int) -> None:
+        """Keep the first `n` children."""
+        self.rows, self.whole = self.rows[:n], False
+        self.costs = None if self.costs is None else self.costs[:n]
 
 
 class Problem(Protocol):

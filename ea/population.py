@@ -10,7 +10,7 @@ from ea.parts import Problem, Rows
 
 
 class Population:
-    """`rows` and their `costs`, with the run's `progress` and the best individual that it has seen.
+    """`rows` and their `costs`, with the run's `progress`, its angle `theta` and its best individual.
 
     Operators read it. Only a replacement changes it, and `settle` then brings `mean_cost` and `diversity`
     up to date.
@@ -19,6 +19,7 @@ class Population:
     def __init__(self, problem: Problem, rows: Rows, costs: Floats) -> None:
         self.problem = problem
         self.progress = 0.0
+        self.theta = math.pi / 4
         self.best_row, self.best_cost = rows[0].copy(), math.inf
         self.oldest = 0
         """The next slot for a replacement that takes them in turn."""

@@ -71,7 +71,6 @@ class Search:
         """The part of a time limit that has passed, which is the progress of a run with no budget."""
 
         self._asked = 0
-        self._cut_brood: Brood | None = None
         self._initial = initial
         self._prepare = getattr(problem, "prepare", None)
         self._genes = getattr(problem, "genes", None)
@@ -99,12 +98,13 @@ class Search:
                 break
             population.progress = progress = self._asked / self.budget or self.elapsed
             operator = self.controller.ask(allowed, progress=progress, diversity=population.diversity)
+            population.theta = self.controller.theta
             brood = operator(population, self.rng)
             _check(brood)
             brood.operator = operator
+            if self._asked + len(brood.rows) > self.budget:
+                brood.cut(int(self.budget) - self._asked)
             self._asked += len(brood.rows)
-            if self._asked > self.budget:
-                self._cut(brood)
             if self._prepare and brood.costs is None:
                 brood.rows = self._prepare(brood.rows)
             broods.append(brood)
@@ -135,7 +135,7 @@ class Search:
             self.controller.tell(
                 operator, quality, diversity, len(costs) if brood.work is None else brood.work
             )
-            if learn and brood is not self._cut_brood:
+            if learn and brood.whole:
                 learn(brood)
 
     def _first_population(self) -> Brood:
@@ -149,13 +149,6 @@ class Search:
             given = self._prepare(self._initial) if self._prepare else self._initial
             rows[: len(given)] = given[: len(rows)]
         return Brood(rows)
-
-    def _cut(self, brood: Brood) -> None:
-        """Drop the children that pass the budget. The operator cannot learn from what is left."""
-        excess, self._asked = int(self._asked - self.budget), int(self.budget)
-        brood.rows = brood.rows[:-excess]
-        brood.costs = None if brood.costs is None else brood.costs[:-excess]
-        self._cut_brood = brood
 
     def _ready_operators(self) -> list[Any] | None:
         """None if all are ready."""
