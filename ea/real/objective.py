@@ -48,8 +48,9 @@ class Objective(BoxProblem):
         self.function, self.args = function, tuple(args)
         self.sign = -1.0 if maximize else 1.0
         self.vectorized = vectorized and workers == 1
-        self.workers = 1 if callable(workers) else _count(workers)
+        self.workers = self._processes = 1 if callable(workers) else _count(workers)
         self._map = workers if callable(workers) else None
+        self.evaluates_whole_batches = bool(self.vectorized or self._map)
         self._pool: Workers | None = None
         self._shape_proven = False
 
@@ -66,11 +67,15 @@ class Objective(BoxProblem):
                 done += 1
         except Exception as error:
             # A batch fails as a whole: only the function knows which of its points was at fault.
-            at_once = self.vectorized or self._map
+            at_once = self.evaluates_whole_batches
             vars(error)["x"] = x = rows[done:].T.copy() if at_once else rows[done].copy()
             where = "one of the columns of" if at_once else "the point"
             error.add_note(f"The objective failed at {where} x = {np.array2string(x, **_EXACT)}")
             raise
+
+    def adopt_seed(self, seed: np.random.SeedSequence) -> None:
+        if hasattr(self.function, "adopt_seed"):
+            self.function.adopt_seed(seed)
 
     def close(self) -> None:
         if self._pool:
@@ -83,9 +88,9 @@ class Objective(BoxProblem):
         function = _WithArguments(self.function, self.args) if self.args else self.function
         if self._map:
             return self._map(function, list(rows))
-        if self.workers == 1:
+        if self._processes == 1:
             return map(function, rows)
-        self._pool = self._pool or Workers(function, self.workers)
+        self._pool = self._pool or Workers(function, self._processes)
         return self._pool.map(rows)
 
     def _columns(self, rows: Floats) -> list[Any]:

@@ -21,6 +21,8 @@ class BoxProblem:
     """
 
     optimum: float | None = None
+    workers = 1
+    """How many rows are evaluated at once. An operator that can choose makes broods of a multiple of it."""
 
     def __init__(self, bounds: Any, bounded: bool = True, integrality: ArrayLike | None = None) -> None:
         self.lower, self.upper = _read_bounds(bounds)
