@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel
+from aos.compiled import long_kernel
 
 Indices = NDArray[np.uint32]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clauses:
-    """Clauses without repeated literals, tautologies or empty clauses, over the variables that they use.
+    """The clauses that can change a cost, without repeated literals, over the variables that they use.
 
+    Tautologies, empty clauses and those of weight 0 are gone.
     A literal is 2 × its variable, plus 1 if negated: it is true when `values[literal >> 1] != literal & 1`.
     """
 
@@ -21,6 +22,7 @@ class Clauses:
     starts: Indices  # clause c is literals[starts[c]:starts[c + 1]]
     literals: Indices
     weights: NDArray[np.float64]
+    hard_weight: float  # a clause of this weight is hard, as all are in CNF
     occurrence_starts: Indices  # the same, for the clauses in which a literal occurs
     occurrences: Indices
     constant: float  # the weight of the empty clauses, which every assignment pays
@@ -29,10 +31,14 @@ class Clauses:
 
 
 def clean(
-    n_variables: int, literals: NDArray[np.int32], starts: Indices, weights: NDArray[np.float64] | None
+    n_variables: int,
+    literals: NDArray[np.int32],
+    starts: Indices,
+    weights: NDArray[np.float64] | None,
+    hard_weight: float,
 ) -> Clauses:
     """Clean the arrays of a `Formula`, which has checked them."""
-    kept = np.zeros(len(starts) - 1, np.bool_)
+    kept = np.ones(len(starts) - 1, np.bool_) if weights is None else weights > 0
     new_starts, new_literals = np.zeros(len(starts), np.uint32), np.empty(len(literals), np.uint32)
     m = _merge(literals, starts, np.zeros(2 * n_variables, np.uint32), kept, new_starts, new_literals)
     new_starts, new_literals = new_starts[: m + 1], new_literals[: new_starts[m]]
@@ -56,6 +62,7 @@ def clean(
         new_starts,
         new_literals,
         kept_weights,
+        hard_weight,
         occurrence_starts,
         occurrences,
         constant=float(np.count_nonzero(empty) if weights is None else weights[empty].sum()),
@@ -64,7 +71,7 @@ def clean(
     )
 
 
-@kernel
+@long_kernel
 def _merge(
     literals: NDArray[np.int32],
     starts: Indices,
@@ -84,26 +91,26 @@ def _merge(
                 last_seen[literal] = clause + 1
                 new_literals[end] = literal
                 end += 1
-        if end > new_starts[m] and not tautology:
-            kept[clause] = True
+        kept[clause] &= end > new_starts[m] and not tautology
+        if kept[clause]:
             m += 1
             new_starts[m] = end
     return m
 
 
-@kernel
+@long_kernel
 def _count(literals: Indices, counts: Indices) -> None:
     for literal in literals:
         counts[literal] += 1
 
 
-@kernel
+@long_kernel
 def _renumber(literals: Indices, used_so_far: Indices) -> None:
     for place in range(len(literals)):
         literals[place] = 2 * (used_so_far[literals[place] >> 1] - 1) + (literals[place] & 1)
 
 
-@kernel
+@long_kernel
 def _index(starts: Indices, literals: Indices, next_free: Indices, occurrences: Indices) -> None:
     for clause in range(len(starts) - 1):
         for place in range(starts[clause], starts[clause + 1]):

@@ -25,7 +25,7 @@ NUMBER = rb"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 HEADER = re.compile(rb"p\s+(w?)cnf\s+(\d{1,30})\s+(\d{1,30})(?:\s+(%b))?(?:\s+c(?:\s.*)?)?" % NUMBER, re.I)
 HEADERS = "'p cnf VARIABLES CLAUSES' or 'p wcnf VARIABLES CLAUSES [TOP]'"
 TOKEN = re.compile(rb"\S{1,%d}" % LONGEST_TOKEN)
-LINE = re.compile(rb".{1,%d}" % LONGEST_TOKEN)
+LINE = re.compile(rb".*")
 
 
 def read(path: str | os.PathLike[str]) -> Formula:

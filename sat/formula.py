@@ -91,10 +91,11 @@ class Formula:
     @cached_property
     def clauses(self) -> Clauses:
         """The form that searches work on."""
-        weights = None
+        # Where a float cannot hold the 1 more, a hard clause must still outweigh all soft ones.
+        weights, hard_weight = None, float(self.hard_weight) * (1 if self.hard_weight < 2**53 else 1 + 2**-40)
         if self.weights is not None and self.hard is not None:
-            weights = np.where(self.hard, float(self.hard_weight), self.weights)
-        return clean(self.n_variables, self.literals, self.starts, weights)
+            weights = np.where(self.hard, hard_weight, self.weights)
+        return clean(self.n_variables, self.literals, self.starts, weights, hard_weight)
 
     def false_clauses(self, assignment: ArrayLike) -> NDArray[np.bool_]:
         """Whether each clause is false. `assignment` is a boolean for each variable, variable 1 first."""

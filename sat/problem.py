@@ -1,15 +1,18 @@
 """A formula as a problem for the loop."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel, summing_kernel
+from aos.compiled import long_kernel, summing_kernel
 from aos.parts import Floats
 from aos.randomness import Stream
 from ea.parts import Rows
 from sat.clauses import Indices
 from sat.entropy import Entropy
 from sat.formula import Formula
+from sat.walk import Walk, new_walk
 
 
 class SatProblem:
@@ -27,6 +30,11 @@ class SatProblem:
         self.row_type = np.uint8 if self.clauses.longest < 256 else np.uint32
         self.diversity = Entropy(self.n_genes)
 
+    @cached_property
+    def walk(self) -> Walk:
+        """The state that local searches share."""
+        return new_walk(self.clauses)
+
     def sample(self, n: int, rng: Stream) -> Rows:
         return self.prepare(rng.integers(2, size=(n, self.n_genes), dtype=np.uint8))
 
@@ -40,8 +48,13 @@ class SatProblem:
         return whole
 
     def evaluate(self, rows: Rows) -> Floats:
-        counts = self.prepare(rows)[:, self.n_genes :]
-        return np.array([false_weight(row, self.clauses.weights) for row in counts]) + self.clauses.constant
+        return np.array([self.cost(row) for row in self.prepare(rows)])
+
+    def cost(self, row: Rows) -> float:
+        """The cost of a whole row, by its own counts."""
+        if row.shape != (self.row_length,):
+            raise ValueError(f"a whole row has {self.row_length} entries, not shape {row.shape}")
+        return false_weight(row[self.n_genes :], self.clauses.weights) + self.clauses.constant
 
     def genes(self, rows: Rows) -> Rows:
         return rows[:, : self.n_genes]
@@ -61,7 +74,7 @@ def false_weight(counts: Rows, weights: Floats) -> float:
     return total
 
 
-@kernel
+@long_kernel
 def _count_true_literals(starts: Indices, literals: Indices, rows: Rows) -> None:
     n_clauses = len(starts) - 1
     for individual in range(len(rows)):
@@ -69,5 +82,5 @@ def _count_true_literals(starts: Indices, literals: Indices, rows: Rows) -> None
         for clause in range(n_clauses):
             count = 0
             for place in range(starts[clause], starts[clause + 1]):
-                count += values[literals[place] >> 1] != literals[place] & 1
+                count += values[np.uint32(literals[place] >> 1)] != literals[place] & 1
             counts[clause] = count

@@ -144,6 +144,7 @@ def test_whole_costs_are_exact_beyond_floats_and_64_bits(parse):
         (b"p cnf 3\n", "line 1: expected 'p cnf"),
         (b"p cnf 3 1 7\n1 0\n", "line 1: expected 'p cnf"),
         (b"p wcnf 3 1 0\n1 1 0\n", "line 1: expected 'p cnf"),
+        (b"p cnf 3 1" + b" " * 500 + b"junk\n1 0\n", "line 1: expected 'p cnf"),
         (PLAIN + PLAIN, "line 4: a header must come once"),
         (b"p cnf 3 3\n1 0\n2 0\n", "line 3: .*says 3 clauses.* 2"),
         (b"p cnf 3 3\n1 0\n2", "line 3: .*says 3 clauses.* 1"),
