@@ -42,18 +42,22 @@ def compare(runs: pd.DataFrame) -> Comparison:
     """Compare a table with a row for each run: problem, setting and cost, of which lower is better.
 
     With `evaluations` and `time_to_target` (NaN for a miss), it gives success rates and running times too.
+    Runs with a `time_to_solve` rank ahead of all others, and among themselves by that time.
     """
     runs = runs.assign(cost=runs["cost"].fillna(np.inf))
-    runs["place"] = runs.groupby("problem")["cost"].rank()
+    times = runs.get("time_to_solve", np.nan * runs["cost"])
+    # Below 0 for a solved run, and 1 or more for any other.
+    runs["merit"] = (-1 / times).fillna(runs["cost"].groupby(runs["problem"]).rank())
+    runs["place"] = runs.groupby("problem")["merit"].rank()
     cells = dict(iter(runs.groupby(["problem", "setting"], sort=False)))
-    costs = {cell: rows["cost"].to_numpy(dtype=float) for cell, rows in cells.items()}
+    places = {cell: rows["place"].to_numpy() for cell, rows in cells.items()}
     summary = pd.DataFrame([_summarise(rows) for rows in cells.values()])
     summary["rank"] = summary.groupby("problem")["place"].rank()
     problems = [rows.sort_values("rank", kind="stable") for _, rows in summary.groupby("problem", sort=False)]
     summary = pd.concat(problems, ignore_index=True).drop(columns="place")
 
     within = [
-        (problem, *_oriented(a, b, *_test([(costs[problem, a], costs[problem, b])])))
+        (problem, *_oriented(a, b, *_test([(places[problem, a], places[problem, b])])))
         for problem, rows in summary.groupby("problem", sort=False)
         for a, b in _pairs_to_test(list(rows["setting"]))
     ]
@@ -64,7 +68,7 @@ def compare(runs: pd.DataFrame) -> Comparison:
     ranks = ranks[list(summary["problem"].unique())].dropna(axis="columns")
     ranks = ranks.loc[ranks.mean(axis="columns").sort_values(kind="stable").index]
     across = [
-        _oriented(a, b, *_test([(costs[problem, a], costs[problem, b]) for problem in ranks.columns]))
+        _oriented(a, b, *_test([(places[problem, a], places[problem, b]) for problem in ranks.columns]))
         for a, b in (_pairs_to_test(list(ranks.index)) if len(ranks.columns) else [])
     ]
     overall = _corrected(pd.DataFrame(across, columns=PAIR_COLUMNS), comb(len(ranks), 2))
@@ -77,6 +81,7 @@ def _summarise(runs: pd.DataFrame) -> dict:
     row = {"problem": runs["problem"].iat[0], "setting": runs["setting"].iat[0], "runs": len(costs)}
     row |= {"median": np.median(costs), "low": low, "high": high, "best": costs.min(), "worst": costs.max()}
     row["place"] = runs["place"].mean()
+    row["solved"] = runs["merit"].lt(0).mean()
     if "time_to_target" in runs:
         times = runs["time_to_target"].to_numpy(dtype=float)
         row["success"] = np.isfinite(times).mean()

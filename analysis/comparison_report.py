@@ -25,7 +25,7 @@ HEADINGS = {
 class Evidence:
     """What is known of the settings on one problem.
 
-    runs: a row for each run, with setting, cost and evaluations, and perhaps time_to_target, fd and gd.
+    runs: a row for each run, with setting, cost and evaluations, and perhaps what `compare` reads, fd and gd.
     measure: what `cost` is, such as "error".
     bands: setting, evaluation, and the medians `best` and `diversity`, each with `_low` and `_high`.
     shares: a row for each setting and a column for each operator.
@@ -46,7 +46,7 @@ def comparison_page(problems: Mapping[str, Evidence], notes: Sequence[str] = ())
     if len(problems) == 1:
         ((name, known),) = problems.items()
         sections = _sections(comparison, name, known)
-        sentences[2:2] = _why(comparison.settings, known)
+        sentences += _why(comparison.settings, known)
     else:
         sections = [_across_problems(comparison)] if len(comparison.overall) else []
         sections += [_one_of_many(comparison, k, *problem) for k, problem in enumerate(problems.items(), 1)]
@@ -81,7 +81,7 @@ def _across_problems(comparison: Comparison) -> Section:
     ranks = comparison.ranks
     table = ranks.copy()
     table.insert(0, "mean rank", ranks.mean(axis="columns"))
-    caption = "Each setting's mean rank, over its rank on each problem. Costs of different problems are never pooled."
+    caption = "Large dots are mean ranks, small ones ranks on one problem. Problems' costs are never pooled."
     tests = (
         "Tests over all problems, with runs ranked within each. They speak of these problems, not of others."
     )
@@ -112,12 +112,14 @@ def _sections(comparison: Comparison, problem: str, known: Evidence) -> list[Sec
     summary, pairs = _of(comparison.summary, problem), _of(comparison.pairs, problem)
     ranked, runs, named = list(summary["setting"]), known.runs, plots.featured(comparison.settings)
     beaten = set(pairs.loc[pairs["clear"] & (pairs["better"] == ranked[0]), "worse"])
+    which = f"The first {plots.MOST_ROWS} settings" if len(ranked) > plots.MOST_ROWS else "Settings"
     caption = (
-        f"{f'The first {plots.MOST_ROWS} settings' if len(ranked) > plots.MOST_ROWS else 'Settings'} in order of "
-        "their runs' mean rank. Small dots are runs. A large dot is the median, with its 95% bootstrap interval "
-        "from five runs up; it is hollow where the first setting is clearly better."
+        f"{which}, in order of their runs' mean rank. Small dots are runs. A large dot is the median, with "
+        "its 95% bootstrap interval from five runs up. It is hollow if the first setting is clearly better."
     )
-    results = summary.drop(columns=["rank", "success", "ert"], errors="ignore").rename(columns=HEADINGS)
+    results = summary.drop(columns=["rank", "solved", "success", "ert"], errors="ignore").rename(
+        columns=HEADINGS
+    )
     finals: list[Plot | Table] = [
         Plot("final-results", plots.final_results(runs, summary, beaten, known.measure), caption),
         Table("final-results", results, f"Final {known.measure}", folded=len(ranked) > MOST_FOR_ALL_PAIRS),
@@ -157,10 +159,10 @@ def _success(summary: pd.DataFrame, known: Evidence, named: list[str]) -> Sectio
 def _tests(comparison: Comparison) -> Section:
     pairs = comparison.pairs if len(comparison.problems) > 1 else comparison.pairs.drop(columns="problem")
     method = (
-        "Pairs of settings are compared by the two-sided Mann-Whitney test, with Holm's correction for every pair "
-        f"on every problem. Of more than {MOST_FOR_ALL_PAIRS} settings, only the leader's pairs are listed. "
-        "A12 is the chance that a run of the better setting ends ahead of a run of the worse: 0.5 is no effect, "
-        "and about 0.56, 0.64 and 0.71 count as small, medium and large."
+        "Pairs of settings are compared by the two-sided Mann-Whitney test, with Holm's correction for "
+        f"every pair on every problem. Of more than {MOST_FOR_ALL_PAIRS} settings, only the leader's pairs "
+        "are listed. A12 is the chance that a run of the better setting does better than a run of the "
+        "worse: 0.5 is no effect, and about 0.56, 0.64 and 0.71 count as small, medium and large."
     )
     tests = Table("tests", pairs.rename(columns=HEADINGS), "Tests between pairs", folded=len(pairs) > 10)
     exports = (

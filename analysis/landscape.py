@@ -36,7 +36,7 @@ def forest(known: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndar
     """A random forest, which suits inputs that are categories as well as numbers."""
     from sklearn.ensemble import RandomForestRegressor
 
-    return RandomForestRegressor(100, random_state=0).fit(known, values).predict(wanted)
+    return RandomForestRegressor(50, random_state=0).fit(known, values).predict(wanted)
 
 
 def cross_validated_r2(model: Model, points: ArrayLike, values: ArrayLike) -> float:

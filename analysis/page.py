@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from analysis.plots.style import styled
 from analysis.wording import number
 
 MOST_ROWS = 60
+SETTING = re.compile(r"((?:[a-z_][\w.]*=\S+ )*[a-z_][\w.]*=\S*[^\s.,;:])")
 LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -93,6 +95,7 @@ class Page:
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader("analysis"), autoescape=True, trim_blocks=True, lstrip_blocks=True
         )
+        environment.filters["pieces"] = SETTING.split
         template = environment.get_template("page.html")
         _save(path, template.render(page=self, drawings=drawings, most=MOST_ROWS, exported=tables).encode())
 

@@ -52,10 +52,9 @@ def run_section(trace: pd.DataFrame, diagnosis: Diagnosis | None, steered: bool)
 
 
 def operator_section(history: pd.DataFrame) -> Section:
-    many = history["operator"].nunique() > operators.MOST_OPERATORS
     shares = (
-        f"{f'The {operators.MOST_OPERATORS} most used operators' if many else 'Operators'}, the most used first. "
-        "Darker is a larger share. An epoch is a stretch at one angle, or else a sixth of the run."
+        f"Up to {operators.MOST_OPERATORS} operators, the most used first. Darker is a larger share. "
+        "An epoch is a stretch at one angle, or else a sixth of the run."
     )
     credit = "What the selector was told that each operator had earned. A negative credit counts as none."
     plots = [
@@ -73,12 +72,12 @@ def operator_section(history: pd.DataFrame) -> Section:
 
 def behaviour_section(snapshots: pd.DataFrame, diagnosis: Diagnosis) -> Section:
     caption = (
-        "fd and gd say how far the crowding of a region depends on its fitness and on its genes. Chance alone "
-        "makes both large, so read the gap to the dashed line; in the plane, crosses mark chance. "
+        "fd and gd say how far the crowding of a region depends on its fitness and on its genes. Chance "
+        "alone makes both large, so read the gap to the dashed line; in the plane, crosses mark chance. "
         "Pull is above 0 when new individuals gather at the fitter of the previous ones."
     )
     if undefined := snapshots["fd"].isna().mean():
-        caption += f" fd and gd are undefined in {undefined:.0%} of the snapshots, where all regions are equally full."
+        caption += f" In {undefined:.0%} of the snapshots all regions are equally full, and fd is undefined."
     plot = Plot("dependencies", behaviour.dependencies(snapshots), caption)
     stretches = Table("stretches", diagnosis.stretches, "The stretches, in evaluations", folded=True)
     return Section("Behaviour", [plot, stretches])

@@ -80,7 +80,7 @@ def runs_needed(family: int) -> int:
 
 
 def expected_running_time(times: ArrayLike, evaluations: ArrayLike) -> float:
-    """Evaluations spent short of the target, over all runs, for each run that reached it (Hansen et al. 2009).
+    """All runs' evaluations short of the target, over the runs that reached it (Hansen et al. 2009).
 
     `times` is NaN for a run that never did, and all its `evaluations` then count.
     """

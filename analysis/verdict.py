@@ -22,6 +22,8 @@ def verdict(comparison: Comparison) -> list[str]:
     if len(shared) == 1 < len(comparison.problems):
         where = f" on {shared[0]}"
     sentences = [headline(settings, comparison.overall, where), _margin(comparison)]
+    if comparison.summary["solved"].any():
+        sentences.append("Of two runs that solved the problem, the one that did so sooner counts as better.")
     sentences += _exceptions(comparison) + _certainty(comparison)
     if left_out := [problem for problem in comparison.problems if problem not in shared]:
         sentences.append(f"The verdict leaves out {listing(left_out)}, which not every setting ran.")
@@ -53,7 +55,7 @@ def _margin(comparison: Comparison) -> str:
     a12 = test["a12"] if test["better"] == leader else 1 - test["a12"]
     return (
         f"The {measure} is {number(values[leader])} for {leader} and {number(values[second])} for {second}, "
-        f"which comes next. A run of the first ends better than a run of the second {a12:.0%} of the time, "
+        f"which comes next. A run of the first does better than a run of the second {a12:.0%} of the time, "
         f"ties counting half (corrected p = {test['corrected_p']:.2g})."
     )
 
@@ -74,4 +76,4 @@ def _certainty(comparison: Comparison) -> list[str]:
     needed = runs_needed(comb(len(comparison.settings), 2))
     if len(comparison.ranks.columns) == 1 and comparison.summary["runs"].max() < needed:
         return [f"These are too few runs for any difference to show: give each setting {needed} or more."]
-    return ["That does not show the settings to be equal: more runs may tell them apart."]
+    return ["The settings may still differ: more runs could tell them apart."]

@@ -26,9 +26,9 @@ def listing(names: Sequence[str], most: int = 4) -> str:
     return " and ".join(filter(None, ["; ".join(names[:-1]), *names[-1:]]))
 
 
-def angle(theta: float) -> str:
+def angle(theta: float, digits: int = 2) -> str:
     """Such as 0, π/4, 3π/10 or 0.62."""
     part = Fraction(theta / math.pi).limit_denominator(12)
-    if not part or abs(part * math.pi - theta) > 1e-3:
-        return f"{round(theta, 2):g}"
+    if not part or abs(part * math.pi - theta) > 0.1 ** (digits + 1):
+        return f"{round(theta, digits):g}"
     return f"{part.numerator if part.numerator > 1 else ''}π/{part.denominator}"

@@ -1,6 +1,5 @@
 """Names for the problems and the settings of result folders, from the keys that differ between them."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -56,12 +55,19 @@ def name(folders: Sequence[ResultFolder]) -> list[Named]:
 
 
 def flat_keys(folder: ResultFolder) -> Keys:
-    """The configuration as it would be typed: `selector` is the choice, and `selector.c` a parameter of it."""
+    """The configuration as it would be typed: `selector` is the choice, and `selector.c` a parameter."""
     keys = dict(folder.config.get("choices", {}))
     for key, value in _flatten({k: v for k, v in folder.config.items() if k not in BOOKKEEPING}):
         if value is not None or key not in keys:
             keys[key] = value
     return keys | {f"{part}.sha256": digest[:12] for part, digest in folder.inputs.items()}
+
+
+def as_typed(key: str, value: Any) -> str:
+    """A key and its value as the command line takes them."""
+    if key in ("angle.theta", "angle.start") and isinstance(value, float):
+        value = wording.angle(value, digits=6).replace("π", "pi")
+    return f"{key.replace('operators.algorithm', 'algorithm')}={'null' if value is None else value}"
 
 
 def _flatten(tree: Mapping[str, Any], prefix: str = "") -> Iterable[tuple[str, Hashable]]:
@@ -107,14 +113,7 @@ def _telling_keys(folders: Sequence[Keys], problems: list[str]) -> list[str]:
 
 
 def _phrase(own: Keys, keys: Iterable[str]) -> str:
-    return " ".join(f"{key}={_text(key, own[key])}" for key in keys if key in own)
-
-
-def _text(key: str, value: Any) -> str:
-    if key in ("angle.theta", "angle.start") and isinstance(value, float):
-        exact = math.isclose(value / math.pi * 27720, round(value / math.pi * 27720))
-        return wording.angle(value).replace("π", "pi") if exact else str(value)
-    return "null" if value is None else str(value)
+    return " ".join(as_typed(key, own[key]) for key in keys if key in own)
 
 
 def _problem_names(folders: Sequence[Keys]) -> list[str]:

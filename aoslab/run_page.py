@@ -8,16 +8,18 @@ from analysis.diagnosis import diagnose
 from analysis.page import Page, Section, Table
 from analysis.wording import count, number
 from aoslab.evidence import gather, sample_trace
-from aoslab.naming import Named, flat_keys
+from aoslab.naming import Named, as_typed, flat_keys
 
 TRACE_COLUMNS = ["evaluation", "angle", "cost", "best", "mean_cost", "diversity"]
 TRACE_POINTS = 1500
-FACTS = ("preset", "algorithm", "operators", "selector", "impact", "evaluation", "angle", "budget")
+FACTS = ("preset", "operators.algorithm", "budget")
+CONTROLLER_FACTS = ("selector", "impact", "angle", "angle.theta", "angle.target")
 
 
 def run_page(entry: Named, seed: int | None = None, target: float | None = None) -> Page:
     """One run in detail, the median one unless `seed` is given, and then all the runs together."""
     folder, runs = entry.folder, entry.folder.runs()
+    which = ", the median" if seed is None else ""
     if seed is None:
         seed = int(runs.sort_values("best", kind="stable")["seed"].iloc[(len(runs) - 1) // 2])
     elif seed not in folder.seeds():
@@ -40,7 +42,7 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
         sections.append(report.behaviour_section(snapshots, diagnosis))
     if len(runs) > 1 or target is not None:
         if sections:
-            sentences.insert(1, f"What follows is about seed {seed}.")
+            sentences.insert(1, f"The run described here is that of seed {seed}{which}.")
         together = setting_sections(gather([entry], target))
         sections.append(Section("All runs", [block for section in together for block in section.blocks]))
     settings = pd.DataFrame({"key": list(keys), "value": list(map(str, keys.values()))}).sort_values("key")
@@ -48,23 +50,20 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
         Table("runs", runs, "Each run", len(runs) > 10),
         Table("configuration", settings, "The configuration", True),
     ]
-    facts = [f"{key}={keys[key]}" for key in FACTS if keys.get(key) not in (None, "none")]
+    facts = [as_typed(key, keys[key]) for key in FACTS + CONTROLLER_FACTS * bool(has_choice) if key in keys]
     return Page(entry.problem, sentences, [*sections, Section("Details", tables)], facts)
 
 
 def _outcome(runs: pd.DataFrame) -> str:
-    def exact(value: float) -> str:
-        return number(value) if float(value).is_integer() else f"{value:,.8g}".replace("-", "−")
-
     best, median = runs["best"], runs.median(numeric_only=True)
-    error = (
-        f" ({number(median['error'])} above the optimum)"
-        if median.get("error", 0) > 0 and median["error"] != median["best"]
-        else ""
-    )
+    result = _exact(median["best"])
+    if 0 < median.get("error", 0) != median["best"]:
+        result += f" ({number(median['error'])} above the optimum)"
     if len(runs) == 1:
-        return f"The best cost is {exact(median['best'])}{error}, after {count(int(median['evaluations']), 'evaluation')}."
-    return (
-        f"The median best cost of {count(len(runs), 'run')} is {exact(median['best'])}{error}; "
-        f"they range from {exact(best.min())} to {exact(best.max())}."
-    )
+        return f"The best cost is {result}, after {count(int(median['evaluations']), 'evaluation')}."
+    spread = f"from {_exact(best.min())} to {_exact(best.max())}"
+    return f"The median best cost of {count(len(runs), 'run')} is {result}; they range {spread}."
+
+
+def _exact(cost: float) -> str:
+    return number(cost) if float(cost).is_integer() else f"{cost:,.8g}".replace("-", "−")

@@ -8,10 +8,21 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.plots.style import BLUE, COLOURS, GREY, INK, MARKERS, PALE, WIDTH, count_axis, legend, styled
+from analysis.plots.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    MARKERS,
+    PALE,
+    WIDTH,
+    count_axis,
+    legend_above,
+    styled,
+)
 
 FD, GD = "fd, dependency on fitness", "gd, dependency on genes"
-CURVE_POINTS, PATH_POINTS = 120, 24
+CURVE_POINTS, PATH_POINTS = 60, 18
 
 
 def _averaged(snapshots: pd.DataFrame, points: int) -> pd.DataFrame:
@@ -37,8 +48,7 @@ def dependencies(snapshots: pd.DataFrame) -> Figure:
         axes[name].tick_params(labelbottom=name == "pull")
         if name != "pull":
             axes[name].set(ylim=(-0.03, 1.03), yticks=[0, 0.5, 1])
-    key = {"measured": measured, "by chance": chance}
-    legend(axes["fd"], key, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+    legend_above(axes["fd"], {"measured": measured, "by chance": chance})
     _draw_path(axes["path"], _averaged(snapshots, PATH_POINTS).dropna(subset=["fd", "gd"]))
     figure.align_ylabels()
     return figure
@@ -58,7 +68,7 @@ def _draw_path(axes: Axes, path: pd.DataFrame) -> None:
 
 
 def draw_places(axes: Axes, groups: Mapping[str, pd.DataFrame], joined: bool = False) -> dict[str, Artist]:
-    """Up to six groups of points in the (fd, gd) plane, each with its own colour and marker."""
+    """Up to eight groups of points in the (fd, gd) plane, each with its own colour and marker."""
     key: dict[str, Artist] = {}
     for (name, points), colour, marker in zip(groups.items(), COLOURS, MARKERS, strict=False):
         style = {"color": colour, "marker": marker, "markeredgecolor": "white", "markeredgewidth": 0.5}

@@ -20,10 +20,10 @@ PERIODS = 60
 SHADES = LinearSegmentedColormap.from_list("shades", ["#F7F9FB", "#8FC3E3", BLUE, "#04304F"])
 
 
-def shade(axes: Axes, edges: np.ndarray, values: np.ndarray) -> QuadMesh:
-    """Values from 0 to 1, a row of the picture for each row. Small ones are darkened to stay in sight."""
+def shade(axes: Axes, edges: np.ndarray, values: np.ndarray, power: float = 0.7) -> QuadMesh:
+    """Values from 0 to 1, a row of the picture for each row. A power under 1 keeps small ones in sight."""
     rows = np.arange(len(values) + 1) - 0.5
-    mesh = axes.pcolormesh(edges, rows, values, cmap=SHADES, norm=PowerNorm(0.7, 0, 1), rasterized=True)
+    mesh = axes.pcolormesh(edges, rows, values, cmap=SHADES, norm=PowerNorm(power, 0, 1), rasterized=True)
     axes.hlines(rows, edges[0], edges[-1], color="white", linewidth=1)
     return mesh
 
@@ -73,12 +73,12 @@ def credit(history: pd.DataFrame) -> Figure:
     names, periods = moments.operators[:MOST_OPERATORS], moments.equal_periods(PERIODS)
     figure, (axes,) = panels(1, 1, max(1.6, 0.8 * row_height(names) + 0.7))
     credits = relative(means(np.maximum(moments.each("credit"), 0), periods))
-    mesh = shade(axes, moments.edges(periods), credits.T[: len(names)])
+    mesh = shade(axes, moments.edges(periods), credits.T[: len(names)], power=3)
     name_rows(axes, names)
     count_axis(axes.xaxis, f"{moments.clock}s")
     axes.set_title("Credit, against the highest at the time")
     figure.colorbar(
-        mesh, ticks=[0, 0.25, 0.5, 1], format=PercentFormatter(1), pad=0.02, aspect=25
+        mesh, ticks=[0, 0.5, 0.75, 0.9, 1], format=PercentFormatter(1), pad=0.02, aspect=25
     ).outline.set(lw=0)
     return figure
 

@@ -21,9 +21,8 @@ MOST_COLUMNS = 20
 
 
 def featured(ranked: Sequence[str]) -> list[str]:
-    """The settings that get a colour: all of a few, or the five best and the last."""
-    colours = len(style.COLOURS)
-    return list(ranked) if len(ranked) <= colours else [*ranked[: colours - 1], ranked[-1]]
+    """The settings that get a colour: all of a few, or the four best and the last."""
+    return list(ranked) if len(ranked) <= len(style.COLOURS) else [*ranked[:4], ranked[-1]]
 
 
 def _each_setting(
@@ -49,7 +48,7 @@ def _rows(names: Sequence[str]) -> tuple[Figure, Axes]:
 
 @styled
 def final_results(runs: pd.DataFrame, summary: pd.DataFrame, beaten: set[str], measure: str) -> Figure:
-    """Each run's result, and each setting's median with its interval: hollow if the leader clearly beats it."""
+    """Each run's result, and each setting's median with its interval: hollow if it is clearly beaten."""
     summary = summary.iloc[:MOST_ROWS]
     figure, axes = _rows(list(summary["setting"]))
     rows = np.arange(len(summary))
@@ -57,7 +56,7 @@ def final_results(runs: pd.DataFrame, summary: pd.DataFrame, beaten: set[str], m
     heights = shown["setting"].map(dict(zip(summary["setting"], rows, strict=True)))
     jitter = np.random.default_rng(0).uniform(-0.24, 0.24, len(shown))
     axes.scatter(
-        shown["cost"], heights + jitter, 9, GREY, alpha=0.4, linewidths=0, rasterized=len(shown) > 500
+        shown["cost"], heights + jitter, 10, GREY, alpha=0.5, linewidths=0, rasterized=len(shown) > 500
     )
     behind = summary["setting"].isin(beaten).to_numpy()
     inks = np.where(behind, INK, BLUE)

@@ -16,19 +16,12 @@ from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PINK, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
-INK, GREY, PALE = "#22272E", "#7A828C", "#CDD2D8"
-COLOURS = [BLUE, ORANGE, GREEN, RED, SKY, PINK]
+INK, GREY, PALE = "#22272E", "#7A828C", "#C2C8D0"
+COLOURS = [BLUE, ORANGE, GREEN, RED, SKY, PINK, "#332288", INK]  # with Tol's indigo
 # Colour is never the only cue.
-DASHES: list[Any] = [
-    "-",
-    (0, (5, 1.5)),
-    (0, (1.2, 1.2)),
-    (0, (5, 1.5, 1.2, 1.5)),
-    (0, (9, 2)),
-    (0, (2.5, 2.5)),
-]
-MARKERS = "os^DvP"
-WIDTH = 9.0
+DASHES = ["-", "--", ":", "-."] * 2
+MARKERS = "os^DvPX<"
+WIDTH = 9.6
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -95,6 +88,10 @@ def legend(holder: Axes | Figure, entries: Mapping[str, Artist], **options: Any)
 
 def legend_beside(axes: Axes, entries: Mapping[str, Artist]) -> None:
     legend(axes, entries, loc="upper left", bbox_to_anchor=(1.005, 1), borderaxespad=0)
+
+
+def legend_above(axes: Axes, entries: Mapping[str, Artist], **options: Any) -> None:
+    legend(axes, entries, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0, **{"ncols": 3} | options)
 
 
 def legend_below(figure: Figure, entries: Mapping[str, Artist]) -> None:

@@ -17,7 +17,7 @@ from analysis.plots.style import (
     RED,
     cost_scale,
     count_axis,
-    legend_beside,
+    legend_above,
     panels,
     styled,
 )
@@ -34,8 +34,7 @@ def draw_costs(axes: Axes, trace: pd.DataFrame) -> None:
     (best,) = axes.plot(x, trace["best"], color=INK, drawstyle="steps-post")
     cost_scale(axes, "y", trace[["cost", "best"]])
     axes.set_ylabel("cost")
-    if axes.get_subplotspec().is_last_col():  # type: ignore[union-attr]
-        legend_beside(axes, {"children": children, "population's mean": mean, "best so far": best})
+    legend_above(axes, {"best so far": best, "population's mean": mean, "children": children}, markerscale=3)
 
 
 def draw_diversity(axes: Axes, trace: pd.DataFrame) -> None:

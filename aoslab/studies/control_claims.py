@@ -26,7 +26,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Runs:
-    """One cell's runs. `entropy`, `cost` and `angle` are runs × BINS; `shares` gives an operator's by epoch."""
+    """One cell's runs. The curves are runs × BINS; `shares` has each operator's mean by epoch."""
 
     entropy: np.ndarray
     cost: np.ndarray
@@ -47,7 +47,7 @@ class Results:
         return [Cell(*key) for key in product(self.formulas, [selector], impacts, schedules)]
 
     def position(self, cell: Cell) -> np.ndarray:
-        """Entropy on a scale from 0, where the same controller settles at π/2, to 1, where it does at θ = 0."""
+        """Entropy rescaled: 0 is where the same controller settles at θ = π/2, and 1 where it does at 0."""
         low, high = (_settled(self.cells[cell._replace(schedule=end)].entropy) for end in ("pi/2", "0"))
         return (self.cells[cell].entropy - low) / max(high - low, 1e-9)
 
@@ -132,7 +132,7 @@ def _no_compromise(results: Results) -> Part:
 
 def _flips(results: Results, selector: str) -> Part:
     widths = np.array([results.transition(cell) for cell in results.where(selector, *LINEAR)])
-    rule = f"As θ moves linearly, {SELECTORS[selector]} crosses the middle 60% of its range in a fifth of the run"
+    rule = f"On a ramp, {SELECTORS[selector]} crosses the middle 60% of its range in a fifth of the run"
     return Part(rule, widths <= 0.2, "part of the run", widths)
 
 
@@ -176,7 +176,8 @@ def _finds(
         [results.use(cell, operator, epochs) for cell in results.where(selector, schedule)]
     ).T
     when = "" if epochs == slice(None) else " in the last epoch"
-    rule = f"Under {SELECTORS[selector]}, {operator} is {'' if expected else 'not '}in the top three with 10%{when}"
+    verb = "is" if expected else "is not"
+    rule = f"Under {SELECTORS[selector]}, {operator} {verb} among the top three with 10% or more{when}"
     return Part(rule, found == expected, "share", shares)
 
 

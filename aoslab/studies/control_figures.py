@@ -1,6 +1,8 @@
 """Our versions of Figures 2 to 9 of di Tollo et al., for every formula and controller."""
 
 import math
+import re
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
@@ -20,26 +22,21 @@ MOST_RUNS_DRAWN, MOST_OPERATORS = 10, 10
 
 
 def sections(results: Results) -> list[Section]:
-    def plots(draw, kind: str, caption: str, *schedules: str) -> list[Plot]:  # type: ignore[no-untyped-def]
-        names = [
-            f"{kind}-{schedule}".replace("/", "").replace(" ", "-").replace("_", "-")
-            for schedule in schedules
-        ]
+    def plots(draw: Callable[[Results, str], Figure], caption: str, *schedules: str) -> list[Plot]:
+        names = [re.sub("[ _/]", "-", f"{draw.__name__} {schedule}") for schedule in schedules]
         return [
             Plot(name, draw(results, s), caption.format(s)) for name, s in zip(names, schedules, strict=True)
         ]
 
-    by_epoch = "{}: the most used operators' shares in each epoch, in per cent, over all formulas (the paper's Figure 8)."
+    fixed = plots(shares, "θ = {} (the paper's Figures 7 and 9).", "0", "pi/2")
+    by_epoch = "{}: the most used operators' shares in per cent, over all formulas (the paper's Figure 8)."
     return [
-        Section("A fixed π/4", plots(courses, "entropy", "θ = {} (the paper's Figures 2 and 3).", "pi/4")),
-        Section("θ in steps", plots(courses, "entropy", "{} (the paper's Figure 4).", *STEPPED)),
-        Section("θ on a ramp", plots(courses, "entropy", "{} (the paper's Figure 5).", *LINEAR)),
-        Section("θ in turns", plots(courses, "entropy", "{} (the paper's Figure 6).", *ALTERNATING)),
-        Section(
-            "Operators at one angle",
-            plots(shares, "shares", "θ = {} (the paper's Figures 7 and 9).", "0", "pi/2"),
-        ),
-        Section("Operators by epoch", plots(shares_by_epoch, "shares", by_epoch, *ALTERNATING, *STEPPED)),
+        Section("A fixed π/4", plots(courses, "θ = {} (the paper's Figures 2 and 3).", "pi/4")),
+        Section("θ in steps", plots(courses, "{} (the paper's Figure 4).", *STEPPED)),
+        Section("θ on a ramp", plots(courses, "{} (the paper's Figure 5).", *LINEAR)),
+        Section("θ in turns", plots(courses, "{} (the paper's Figure 6).", *ALTERNATING)),
+        Section("Operators at one angle", fixed),
+        Section("Operators by epoch", plots(shares_by_epoch, by_epoch, *ALTERNATING, *STEPPED)),
     ]
 
 

@@ -148,10 +148,9 @@ def _moves(results: Results) -> Part:
     clouds = [results.places(function, two_dozen(0.05)) for function in FOUR_FUNCTIONS]
     ratios = np.array(
         [
-            np.nanmedian(np.linalg.norm(a - b, axis=1))
-            / np.sqrt((a.var(ddof=0).sum() + b.var(ddof=0).sum()) / 2)
+            np.linalg.norm(a.mean() - b.mean()) / np.sqrt((a.var(ddof=0).sum() + b.var(ddof=0).sum()) / 2)
             for a, b in combinations(clouds, 2)
         ]
     )
-    rule = "Between two problems, the median algorithm moves by half the radius of their clouds"
+    rule = "On two problems, the centres of the algorithms' clouds are half a cloud's radius apart"
     return Part(rule, ratios >= 0.5, "radii", ratios)

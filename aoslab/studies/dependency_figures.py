@@ -28,11 +28,11 @@ PERFORMANCE = "mean log10 error (lower is better)"
 def sections(results: Results) -> list[Section]:
     rates = {f"mutation rate {rate}": results.places(4, two_dozen(rate)) for rate in RATES}
     problems = {f"F{function}": results.places(function, two_dozen(0.05)) for function in FOUR_FUNCTIONS}
-    seeds = "One run of BLX-0.5-0.025-2 on F9, clustered from ten seeds: the mean ± a standard deviation (the paper's Figure 1)."
-    pressure = "Mutation rate 0.025. Each line joins tournament sizes 2 to 8, and fd = gd on the dashed line (Figure 2)."
+    seeds = "A run of BLX-0.5-0.025-2 on F9: the mean ± deviation of ten clusterings (the paper's Figure 1)."
+    pressure = "Mutation rate 0.025. Lines join tournament sizes 2 to 8; fd = gd on the dashes (Figure 2)."
     fits = (
-        "Ten-fold cross-validated R² of an algorithm's mean log error. fd and gd are measured on the very runs "
-        "whose error they explain; the parameters are known beforehand."
+        "Ten-fold cross-validated R² of an algorithm's mean log error. fd and gd are measured on the very "
+        "runs whose error they explain; the parameters are known beforehand."
     )
     return [
         Section("k-means seeds", [Plot("entropies", entropies(results.entropies), seeds)]),
@@ -96,7 +96,7 @@ def selection_pressure(results: Results) -> Figure:
             f"{name} on F{function}": results.places(function, by_pressure(name)) for function, name in pair
         }
         key = draw_places(axes, lines, joined=True)
-        style.legend(axes, key, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
+        style.legend_above(axes, key, ncols=1)
         for line in lines.values():
             for size, point in ("2", line.iloc[0]), ("8", line.iloc[-1]):
                 axes.annotate(size, tuple(point), (4, 4), textcoords="offset points", size=8)
