@@ -30,16 +30,20 @@ def dependencies(hits: ArrayLike, mean_fitness: ArrayLike, hit_distance: ArrayLi
     features = np.ascontiguousarray(features[:, features[0] != 0])
     if not features.size or not np.isfinite(features).all() or features[0].min() < 0:
         raise ValueError("every node's features must be finite, with no hits below 0 and some above")
-    return measure(features, np.zeros(1, np.uint64))[:2]
+    fd, gd, *_ = measure(features, np.zeros(1, np.uint64))
+    return fd, gd
 
 
-def measure(features: Floats, state: State) -> tuple[float, ...]:
+def measure(features: Floats, state: State) -> list[float]:
     """fd, gd, their chance levels, H(f) and H(d) in bits, from the rows hits, mean cost and hit distance.
 
-    A chance level is the mean over shuffles of the feature among the nodes.
+    A chance level is the mean over shuffles of the feature among the nodes. Of h scattered points, each lies
+    nearer to their own centroid by √(1 − 1/h), so small nodes look tight in any search: hit distances are
+    shuffled without that factor, which stays with its node.
     """
-    bins, weights = np.zeros((4, features.shape[1]), np.int64), np.empty(features.shape[1])
-    return _measure(features, state, bins, weights, np.zeros(BINS * BINS))
+    shape, out = features.shape, np.empty(6)
+    _measure(features, state, np.zeros(shape, np.int64), np.empty(shape), np.zeros(BINS * BINS), out)
+    return out.tolist()
 
 
 @kernel
@@ -69,37 +73,38 @@ def _entropy(weights: Floats, first: Bins, second: Bins, cells: Floats) -> float
 
 
 @kernel
-def _measure(features: Floats, state: State, bins: Bins, weights: Floats, cells: Floats) -> tuple[float, ...]:
-    total = 0.0
-    for hits in features[0]:
-        total += hits
-    for node in range(len(weights)):
-        weights[node] = features[0, node] / total
-    for feature in range(3):
-        _cut(features[feature], bins[feature])
-    fd, fd_chance, fitness_entropy = _dependency(weights, bins[0], bins[1], bins[3], state, cells)
-    gd, gd_chance, distance_entropy = _dependency(weights, bins[0], bins[2], bins[3], state, cells)
-    return fd, gd, fd_chance, gd_chance, fitness_entropy, distance_entropy
+def _shuffle(values: Floats, factors: Floats, state: State) -> None:
+    """Exchange values ÷ factors among the nodes whose factor is not 0."""
+    for node in range(1, len(values)):
+        if factors[node] > 0.0:
+            other = below(state, node + 1)
+            while factors[other] == 0.0:
+                other = below(state, node + 1)
+            ratio = factors[node] / factors[other]
+            values[node], values[other] = values[other] * ratio, values[node] / ratio
 
 
 @kernel
-def _dependency(
-    weights: Floats, activity: Bins, feature: Bins, one_bin: Bins, state: State, cells: Floats
-) -> tuple[float, float, float]:
+def _measure(features: Floats, state: State, bins: Bins, work: Floats, cells: Floats, out: Floats) -> None:
+    hits, activity, binned, one_bin = features[0], bins[0], bins[1], bins[2]
+    weights, values, factors, total = work[0], work[1], work[2], 0.0
+    for node in range(len(hits)):
+        total += hits[node]
+    for node in range(len(hits)):
+        weights[node] = hits[node] / total
+    _cut(hits, activity)
     activity_entropy = _entropy(weights, activity, one_bin, cells)
-    entropy = _entropy(weights, feature, one_bin, cells)
-    if activity_entropy == 0.0:
-        return math.nan, math.nan, entropy
-    observed = activity_entropy + entropy - _entropy(weights, activity, feature, cells)
-    by_chance = 0.0
-    for _ in range(SHUFFLES):
-        for node in range(1, len(feature)):
-            other = below(state, node + 1)
-            feature[node], feature[other] = feature[other], feature[node]
-        alone = _entropy(weights, feature, one_bin, cells)
-        by_chance += (activity_entropy + alone - _entropy(weights, activity, feature, cells)) / SHUFFLES
-    return (
-        min(1.0, max(0.0, observed / activity_entropy)),
-        min(1.0, max(0.0, by_chance / activity_entropy)),
-        entropy,
-    )
+    for feature in range(2):
+        for node in range(len(hits)):
+            values[node] = features[feature + 1, node]
+            factors[node] = math.sqrt(max(0.0, 1.0 - 1.0 / hits[node])) if feature else 1.0
+        for trial in range(1 + SHUFFLES):
+            _cut(values, binned)
+            entropy = _entropy(weights, binned, one_bin, cells)
+            shared = activity_entropy + entropy - _entropy(weights, activity, binned, cells)
+            explained = min(1.0, max(0.0, shared / activity_entropy)) if activity_entropy else math.nan
+            if trial == 0:
+                out[feature], out[2 + feature], out[4 + feature] = explained, 0.0, entropy
+            else:
+                out[2 + feature] += explained / SHUFFLES
+            _shuffle(values, factors, state)

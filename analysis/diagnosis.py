@@ -1,24 +1,120 @@
-"""Name each stretch of a run, and say what happened."""
+"""Name each stretch of a run, and say what happened, what it cost and what to try."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-REGIMES = ("diversifying", "intensifying", "drifting", "collapsed")
+from analysis.regimes import REGIMES, name_regimes
+from analysis.wording import count, number
+
+__all__ = ["REGIMES", "Diagnosis", "diagnose"]
+
+AVERAGED = ["fd", "gd", "fd_chance", "gd_chance", "pull"]
+NEEDED = ["evaluation", *AVERAGED, "novelty", "progress", "spread", "copies", "best"]
+FEWEST_SNAPSHOTS = 5
+STALLED = 0.25
+"""A run has stalled if this share of it, at its end, found nothing better."""
+
+ADVICE = {
+    "diversifying": "Little of what the search found was followed up. Try stronger selection or smaller "
+    "steps; under a controller, an angle nearer π/2.",
+    "intensifying": "Selection was at work, but on what the population already held. Try restarts, or "
+    "operators that reach further; under a controller, an angle that returns to 0 at times.",
+    "drifting": "New individuals resembled earlier ones, but not the better ones more than the worse. Try "
+    "stronger selection or smaller steps, and check that the objective is neither flat nor mostly noise.",
+    "collapsed": "If that best is good enough, stop at the collapse. If not, try restarts, a larger "
+    "population, weaker selection or more mutation; under a controller, an angle nearer 0.",
+}
 
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """A regime for each snapshot; the stretches (start, end, regime); and sentences, the headline first."""
+
     labels: list[str]
     stretches: pd.DataFrame
     sentences: list[str]
 
 
 def diagnose(snapshots: pd.DataFrame) -> Diagnosis:
-    rules = [snapshots.spread <= 0.01 * snapshots.spread.cummax(), snapshots.pull > 0.1]
-    labels = np.select(rules, ["collapsed", "intensifying"], "diversifying")
-    last = np.flatnonzero(np.append(labels[1:] != labels[:-1], True)[: len(labels)])
-    ends = snapshots.evaluation.to_numpy()[last]
+    """Diagnose one run from `Observer.snapshots()`. Their `best` may be in either sign."""
+    if missing := [name for name in NEEDED if name not in getattr(snapshots, "columns", ())]:
+        raise ValueError(f"diagnose needs an observer's snapshots, and these have no column {missing[0]!r}")
+    if (snapshots["evaluation"].diff() <= 0).any():
+        raise ValueError("diagnose needs the snapshots of one run, in order of evaluation")
+    labels = np.array(name_regimes(snapshots), object)
+    last = labels != np.append(labels, "")[1:]
+    ends = snapshots["evaluation"].to_numpy()[last]
     stretches = pd.DataFrame({"start": np.append(0, ends)[:-1], "end": ends, "regime": labels[last]})
-    return Diagnosis(labels.tolist(), stretches, [f"The run has {len(stretches)} stretches."])
+    return Diagnosis(labels.tolist(), stretches, _sentences(snapshots, stretches))
+
+
+def _sentences(snapshots: pd.DataFrame, stretches: pd.DataFrame) -> list[str]:
+    if len(snapshots) < FEWEST_SNAPSHOTS:
+        return [
+            f"The run is too short to diagnose with confidence: it has {count(len(snapshots), 'snapshot')}. "
+            "Try a longer run, or a shorter period."
+        ]
+    best = snapshots.set_index("evaluation")["best"]
+    total, final = int(best.index[-1]), best.iloc[-1]
+    if not np.isfinite(best).any():
+        return [f"None of {total:,} evaluations left a finite best, so there is no selection to diagnose."]
+    found = int(best.eq(final).idxmax())
+    shares = _shares(stretches, since=0)
+    spent = ", ".join(f"{_percent(share)} {regime}" for regime, share in shares.items())
+    overview = f"The run was {spent}, in {len(stretches):,} stretch{'es' if len(stretches) > 1 else ''}."
+    return [*_story(best, stretches, found, overview), _dependencies(snapshots), *_sampling(snapshots)]
+
+
+def _story(best: pd.Series, stretches: pd.DataFrame, found: int, overview: str) -> list[str]:
+    total, final, ending = int(best.index[-1]), best.iloc[-1], stretches.iloc[-1]
+    idle = 1 - found / total
+    reached = f"The best, {number(final)}, was reached by evaluation {found:,}"
+    reached += f", so the last {_percent(idle)} of the run gained nothing." if idle else "."
+    if ending.regime == "collapsed":
+        before = best.get(ending.start, best.iloc[0])
+        since = (
+            "did not improve again" if before == final else f"then improved by {number(abs(final - before))}"
+        )
+        when = f"collapsed after {ending.start:,} of" if ending.start else "was collapsed for all"
+        headline = f"The population {when} {total:,} evaluations, and the best {since}."
+        return [headline, overview, reached, ADVICE["collapsed"]]
+    if idle >= STALLED:
+        regime = _shares(stretches, since=found).index[0]
+        headline = (
+            f"The search stalled after {found:,} of {total:,} evaluations, and was then mostly {regime}."
+        )
+        return [headline, overview, reached, ADVICE[regime]]
+    regime = _shares(stretches, since=int((1 - STALLED) * total)).index[0]
+    headline = (
+        f"The search was {regime} towards the end of its {total:,} evaluations, and the best still improved."
+    )
+    advice = "A larger budget may well find better." if regime == "intensifying" else ADVICE[regime]
+    return [headline, overview, reached, advice]
+
+
+def _shares(stretches: pd.DataFrame, since: int) -> pd.Series:
+    """Each regime's share of the evaluations after `since`, the largest first."""
+    lengths = (stretches["end"] - stretches["start"].clip(lower=since)).clip(lower=0)
+    return (lengths.groupby(stretches["regime"]).sum() / lengths.sum()).sort_values(ascending=False)
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def _dependencies(snapshots: pd.DataFrame) -> str:
+    means, undefined = snapshots[AVERAGED].mean(), snapshots["fd"].isna().mean()
+    pull = f"Pull averaged {round(means['pull'], 2) + 0.0:.2f}, where random search reads 0"
+    if math.isnan(means["fd"]):
+        return f"{pull}; fd and gd were undefined throughout."
+    levels = (f"{name} {means[name]:.2f} (chance {means[f'{name}_chance']:.2f})" for name in ("fd", "gd"))
+    gaps = f", both undefined in {_percent(undefined)} of the snapshots" if undefined else ""
+    return f"{pull}; {' and '.join(levels)}{gaps}."
+
+
+def _sampling(snapshots: pd.DataFrame) -> list[str]:
+    stride = int(snapshots["stride"].max()) if "stride" in snapshots else 1
+    return [f"There is a snapshot of one block in {stride}, so evaluations are approximate."] * (stride > 1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel, summing_kernel
+from aos.compiled import kernel
 
 Floats = NDArray[np.float64]
 
@@ -24,7 +24,8 @@ def squared_distances(rows: NDArray[Any], out: Floats) -> float:
         packed[:, : -(-rows.shape[1] // 8)] = np.packbits(rows, axis=1)
         _count_differences(packed.view(np.uint64).T.copy(), out, np.empty(out.shape[1], np.uint64))
         return 1.0
-    genes = np.array(rows.T, np.float64, order="C")
+    genes = np.zeros((-(-rows.shape[1] // 4) * 4, len(rows)))  # summed four at a time
+    genes[: rows.shape[1]] = rows.T
     unit, noise = _rescale(genes)
     if math.isnan(unit):
         raise ValueError("positions must be finite numbers")
@@ -79,7 +80,7 @@ def _rescale(genes: Floats) -> tuple[float, float]:
     return unit, (ROUNDING * (largest / unit)) ** 2
 
 
-@summing_kernel
+@kernel
 def _sum_squares(genes: Floats, noise: float, out: Floats) -> None:
     # Differences, not inner products: these lose all their digits in a population far from the origin.
     first = out.shape[0] - out.shape[1]
@@ -87,9 +88,12 @@ def _sum_squares(genes: Floats, noise: float, out: Floats) -> None:
         sums = out[i]
         for j in range(len(sums)):
             sums[j] = 0.0
-        for g in range(len(genes)):
-            own, others = genes[g, i], genes[g, first:]
+        for g in range(0, len(genes), 4):
+            a, b, c, d = genes[g, i], genes[g + 1, i], genes[g + 2, i], genes[g + 3, i]
             for j in range(len(sums)):
-                sums[j] += (own - others[j]) * (own - others[j])
+                other = np.uint64(first + j)  # unsigned, or each read would test for a negative index
+                da, db = a - genes[g, other], b - genes[g + 1, other]
+                dc, dd = c - genes[g + 2, other], d - genes[g + 3, other]
+                sums[j] += da * da + db * db + dc * dc + dd * dd
         for j in range(len(sums)):
             sums[j] = sums[j] if sums[j] > noise else 0.0

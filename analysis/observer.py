@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.clustering import Clusterer, fitted_labels, k_means, node_features, spread
 from analysis.dependency import measure
 from analysis.distances import Floats, squared_distances
-from analysis.pull import pull
+from analysis.pull import Neighbours, neighbours, pull
 from aos.checks import whole
 from aos.randomness import Seed, Stream
 
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 COLUMNS = (
     *("evaluation", "fd", "gd", "fd_chance", "gd_chance", "fitness_entropy", "distance_entropy"),
-    *("pull", "novelty", "progress", "spread", "best", "nodes", "stride"),
+    *("pull", "novelty", "progress", "spread", "copies", "best", "nodes", "stride"),
 )
+NO_PAST = (math.nan,) * 3
 MAX_PERIOD = 5_000
 NARROW_WORDS = 256
 MAX_STRIDE = 20
@@ -49,16 +50,19 @@ class Observer:
         clustering: Clusterer | None = None,
         stride: int | None = None,
     ) -> None:
-        if clustering is not None and (isinstance(clustering, type) or not hasattr(clustering, "fit_predict")):
+        if clustering is not None and (
+            isinstance(clustering, type) or not hasattr(clustering, "fit_predict")
+        ):
             raise ValueError(f"clustering must be an object with fit_predict, not {clustering!r}")
         self.period = whole("period", period, 2, MAX_PERIOD)
         self.nodes = min(whole("nodes", nodes, 2), self.period)
         self.stride = None if stride is None else whole("stride", stride)
         self.clustering = clustering
         self._seeded, self._state = seed is not None, Stream(seed).state
-        # The previous block lies in the first half of each buffer, and the one being filled in the second.
+        # A block fills the second half of each buffer. The first half of the rows is the previous block.
         self._rows: NDArray[Any] = np.empty((0, 0))
         self._costs = np.empty(2 * self.period)
+        self._previous: Neighbours | None = None
         self._end, self._limit = self.period, 2 * self.period
         self._genes, self._dtype = -1, self._rows.dtype
         self._blocks, self._looking, self._best = 0, True, math.inf
@@ -76,13 +80,15 @@ class Observer:
             usual = positions.shape == (count, self._genes) and positions.dtype == self._dtype
         except (AttributeError, ValueError):
             usual = False
-        if usual and (end := self._end + count) < self._limit:
+        if usual and count == 1 and (end := self._end) + 1 < self._limit:  # a steady state's every step
             if self._looking:
-                self._rows[self._end : end] = positions
-            self._costs[self._end : end] = costs
-            self._end = end
+                self._rows[end] = positions
+            self._costs[end] = costs[0]
+            self._end = end + 1
+        elif usual:
+            self._fill_blocks(positions, costs)
         else:
-            self._fill_blocks(*((positions, costs) if usual else self._checked(positions, costs)))
+            self._fill_blocks(*self._checked(positions, costs))
 
     def snapshots(self) -> "pd.DataFrame":
         """A row for each snapshot. The manual's page on the observer explains the columns."""
@@ -126,47 +132,47 @@ class Observer:
         return rows, values.ravel()
 
     def _fill_blocks(self, positions: NDArray[Any], costs: Floats) -> None:
-        start = 0
-        while start < len(costs):
-            count = min(len(costs) - start, self._limit - self._end)
-            if self._looking:
-                self._rows[self._end : self._end + count] = positions[start : start + count]
-            self._costs[self._end : self._end + count] = costs[start : start + count]
-            start, self._end = start + count, self._end + count
-            if self._end == self._limit:
-                self._end = self.period
-                self._close_block()
+        while (end := self._end + len(costs)) >= self._limit:
+            room = self._limit - self._end
+            self._store(positions[:room], costs[:room], self._limit)
+            self._end = self.period
+            self._close_block()
+            positions, costs = positions[room:], costs[room:]
+        if len(costs):
+            self._store(positions, costs, end)
+
+    def _store(self, positions: NDArray[Any], costs: Floats, end: int) -> None:
+        if self._looking:
+            self._rows[self._end : end] = positions
+        self._costs[self._end : end] = costs
+        self._end = end
 
     def _close_block(self) -> None:
         period, stride, costs = self.period, self.stride or 1, self._costs[self.period :]
         np.fmin(costs, math.inf, out=costs)  # NaN becomes +inf
         self._best = min(self._best, costs[costs.argmin()])
-        if self._blocks == 0 or (self._blocks - 1) % stride == 0:
-            self._table.extend((*self._snapshot(), stride))
         if self._looking:
-            self._rows[:period], self._costs[:period] = self._rows[period:], costs
+            distances = np.empty((2 * period if self._previous else period, period))
+            unit = squared_distances(self._rows[-len(distances) :], distances)
+            block = neighbours(distances[-period:], unit, costs)
+            if self._previous or self._blocks == 0:
+                self._table.extend((*self._snapshot(block, distances, unit), stride))
+            self._rows[:period] = self._rows[period:]
+            self._previous = block if self._blocks % stride == 0 else None
         self._blocks += 1
         self._looking = self._blocks % stride < 2
 
-    def _snapshot(self) -> tuple[float, ...]:
+    def _snapshot(self, block: Neighbours, distances: Floats, unit: float) -> tuple[float, ...]:
         period = self.period
-        rows = self._rows if self._blocks else self._rows[period:]
-        distances = np.empty((len(rows), period))
-        unit = squared_distances(rows, distances)
-        within = distances[-period:]
+        across, within = distances[:-period], distances[-period:]
         if self.clustering is None:
             labels = k_means(within, self.nodes, self._state)
         else:
-            labels = fitted_labels(self.clustering, rows[-period:], within)
-        features = node_features(within, labels, self._costs[period:])
-        attraction = novelty = progress = math.nan
-        if self._blocks:
-            earlier = np.empty((period, period))
-            squared_distances(rows[:period], earlier)
-            attraction, novelty, progress = pull(distances[:period], earlier, self._costs)
+            labels = fitted_labels(self.clustering, self._rows[period:], within)
+        features = node_features(within, labels, block.costs)
         return (
             (self._blocks + 1) * period,
             *measure(features, self._state),
-            *(attraction, novelty * unit, progress, spread(within, np.empty(period)) * unit),
-            *(self._best, features.shape[1]),
+            *(pull(self._previous, across, unit, block.costs) if self._previous else NO_PAST),
+            *(spread(within, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
         )

@@ -1,45 +1,73 @@
 """How a block of individuals relates to the block before it. These measures are ours."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from analysis.distances import Floats
-from aos.compiled import kernel, summing_kernel
+from aos.compiled import kernel
 
 
-def pull(across: Floats, earlier: Floats, costs: Floats) -> tuple[float, float, float]:
-    """Pull, novelty and progress, from squared distances: `across[previous, new]` and among the previous.
+class Neighbours(NamedTuple):
+    """What the next block is compared with.
 
-    The previous individuals get ranks from 0 (worst) to 1 (best). With a the mean rank of each new
-    individual's nearest previous one, and b that of each previous individual's nearest other,
-    pull = 2(a − b). Novelty is the mean distance from a new individual to its nearest previous one.
-    Progress is P(a new one beats a previous one) − P(the reverse). `costs` holds both blocks' costs.
+    `ranks` run from 0 (worst) to 1 (best), ties averaged. Each individual's nearest other one has the mean
+    rank `baseline` and the mean distance `spacing`, and for a share `copies` it is the same point.
     """
-    ranks, work = np.empty(len(earlier)), np.empty((3, len(earlier)))
-    progress = _rank(costs, ranks)
-    followed, novelty = _nearest(across, ranks, False, work)
-    expected, _ = _nearest(earlier, ranks, True, work)
-    return 2 * (followed - expected), novelty, progress
+
+    costs: Floats
+    ranks: Floats
+    baseline: float
+    spacing: float
+    copies: float
 
 
-@summing_kernel
-def _rank(costs: Floats, ranks: Floats) -> float:
-    """Rank the first half of `costs`, ties averaged, and return the second half's progress over it."""
-    size, lead = len(ranks), 0
-    previous, new = costs[:size], costs[size:]
-    for i in range(size):
-        margin = 0
-        for j in range(size):
-            margin += int(previous[j] > previous[i]) - int(previous[j] < previous[i])
-            lead += int(new[j] < previous[i]) - int(new[j] > previous[i])
-        ranks[i] = 0.5 + 0.5 * margin / (size - 1)
-    return lead / (size * size)
+def neighbours(distances: Floats, unit: float, costs: Floats) -> Neighbours:
+    """From the squared distances within one block."""
+    ranks = np.empty(len(costs))
+    _beaten(costs, costs, ranks)
+    ranks = 0.5 + ranks / (2 * len(costs) - 2)
+    baseline, spacing, copies = _nearest(distances, ranks, True, np.empty((3, len(costs))))
+    return Neighbours(costs.copy(), ranks, baseline, spacing * unit, copies)
+
+
+def pull(previous: Neighbours, across: Floats, unit: float, costs: Floats) -> tuple[float, float, float]:
+    """Pull, novelty and progress, from the squared distances `across[previous, new]`.
+
+    With a the mean rank of each new individual's nearest previous one, pull = 2(a − baseline). Novelty is
+    the mean distance to that one, over the previous block's spacing. Progress is the chance that a new
+    individual beats a previous one, less the chance of the reverse.
+    """
+    work = np.empty((3, len(costs)))
+    followed, distance, _ = _nearest(across, previous.ranks, False, work)
+    novelty = distance * unit / previous.spacing if previous.spacing else math.inf if distance else 0.0
+    return (
+        2 * (followed - previous.baseline),
+        novelty,
+        _beaten(costs, previous.costs, work[0]) / len(costs) ** 2,
+    )
 
 
 @kernel
-def _nearest(distances: Floats, ranks: Floats, others_only: bool, work: Floats) -> tuple[float, float]:
-    """The mean rank of each column's nearest row, and its mean distance. Equally near rows are averaged."""
+def _beaten(costs: Floats, others: Floats, margins: Floats) -> int:
+    """For each cost, the others that it beats less those that beat it. Returns the sum."""
+    total = 0
+    for i in range(len(costs)):
+        margin = 0
+        for j in range(len(others)):
+            margin += int(costs[i] < others[j]) - int(costs[i] > others[j])
+        margins[i] = margin
+        total += margin
+    return total
+
+
+@kernel
+def _nearest(distances: Floats, ranks: Floats, others_only: bool, work: Floats) -> tuple[float, float, float]:
+    """Of each column's nearest row: the mean rank, the mean distance, and the share at no distance.
+
+    The ranks of equally near rows are averaged.
+    """
     size, least, total, count = len(ranks), work[0], work[1], work[2]
     for j in range(size):
         least[j], total[j], count[j] = math.inf, 0.0, 0.0
@@ -53,8 +81,9 @@ def _nearest(distances: Floats, ranks: Floats, others_only: bool, work: Floats) 
             tied = 1.0 if (distances[i, j] == least[j]) & (j != itself) else 0.0
             total[j] += tied * rank
             count[j] += tied
-    mean_rank, mean_distance = 0.0, 0.0
+    mean_rank, mean_distance, copies = 0.0, 0.0, 0.0
     for j in range(size):
         mean_rank += total[j] / count[j]
         mean_distance += math.sqrt(least[j])
-    return mean_rank / size, mean_distance / size
+        copies += least[j] == 0.0
+    return mean_rank / size, mean_distance / size, copies / size

@@ -1,0 +1,149 @@
+import gzip
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analysis.tables import read_table
+
+PLAIN = "x0,x1,cost\n0.5,-2,1234.5\n1e-3,4,7\n"
+POSITIONS, VALUES = [[0.5, -2], [0.001, 4]], [1234.5, 7]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="log.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+SAME_TABLE = {
+    "plain": PLAIN,
+    "tabs": PLAIN.replace(",", "\t"),
+    "semicolons": PLAIN.replace(",", ";"),
+    "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": 'x0,x1,cost\n"0,5",-2,"1234,5"\n1e-3,4,7\n',
+    "thousands": 'x0,x1,cost\n0.5,-2,"1,234.5"\n1e-3,4,7\n',
+    "thousands and decimal commas": "x0;x1;cost\n0,5;−2;1.234,5\n1,00E-03;4;7\n",
+    "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "CR and no last newline": PLAIN.replace("\n", "\r").strip(),
+    "empty rows": "\n,,\n" + PLAIN.replace("\n", "\n,,\n\n"),
+    "title": 'Run 3, the "cost of x0; and more\nsep=,\ncost,12\n\n' + PLAIN,
+    "title in Latin-1": "Résultats\n".encode("latin-1") + PLAIN.encode(),
+    "case and spaces": " X 0 , X1, Cost \n 0.5, -2 ,1234.5\n1e-3,4,7\n",
+    "from x1, out of order": "y,x2,x1\n1234.5,-2,0.5\n7,4,1e-3\n",
+    "index and generation": ",gen,x0,x1,f\n0,1,0.5,-2,1234.5\n1,1,1e-3,4,7\n",
+    "notes over two lines": 'x0,x1,objective,note\n0.5,-2,1234.5,"a,\nb"\n1e-3,4,7,\n',
+    "empty last columns": PLAIN.replace("\n", ",,\n"),
+    "numpy.savetxt": "# x0 x1 cost\n  0.5  -2 1234.5 \n# half way\n1e-3 4 7\n",
+    "compressed": gzip.compress(PLAIN.encode()),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_table_reads_alike_however_it_was_saved(read, form):
+    table = read(SAME_TABLE[form], "log")
+    assert (table.positions.tolist(), table.values.tolist()) == (POSITIONS, VALUES)
+
+
+@given(
+    st.lists(st.tuples(st.floats(allow_nan=False, allow_infinity=False), st.floats()), max_size=5),
+    st.sampled_from([",.", ",,", ";,", ";.", "\t.", "\t,"]),
+)
+def test_any_floats_come_back_exactly(tmp_path_factory, rows, marks):
+    frame = pd.DataFrame([*rows, (0.5, 1.0)], columns=["x0", "cost"])
+    path = tmp_path_factory.mktemp("table") / "log.csv"
+    frame.to_csv(path, sep=marks[0], decimal=marks[1])
+    table = read_table(path)
+    np.testing.assert_array_equal(np.column_stack([table.positions, table.values]), frame)
+
+
+def test_parquet_reads_numbers_truth_values_and_gaps(read):
+    frame = pd.DataFrame({"x1": [True, False], "x0": [3, 4], "cost": [1.5, None]}, index=[7, 5])
+    table = read(frame.to_parquet())
+    assert table.positions.tolist() == [[3, 1], [4, 0]]
+    np.testing.assert_array_equal(table.values, [1.5, math.nan])
+
+
+def test_truth_values_are_bits_and_a_missing_objective_is_a_failure(read):
+    table = read("x0,cost\nTrue,\nFALSE,#N/A\n1,inf\n0,2\n")
+    assert table.positions.ravel().tolist() == [1, 0, 1, 0]
+    np.testing.assert_array_equal(table.values, [math.nan, math.nan, math.inf, 2])
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "genes", "objective"),
+    [
+        ("a,Wing Span,c,loss", {"genes": ["wingspan", "A"], "objective": "LOSS"}, ["Wing Span", "a"], "loss"),
+        ("index,generation,w,cost", {"genes": ["*"]}, ["w"], "cost"),
+        (",w[0],w[1],cost", {"genes": ["w[*]"]}, ["w[0]", "w[1]"], "cost"),
+        ("x,y,z,f", {"genes": ["x", "y", "z"]}, ["x", "y", "z"], "f"),
+        ("x0,x1,x2,f", {"objective": "x2"}, ["x0", "x1"], "x2"),
+    ],
+)
+def test_columns_are_chosen_by_name(read, header, options, genes, objective):
+    table = read(f"{header}\n1,2,3,4\n", **options)
+    assert (table.genes, table.objective) == (genes, objective)
+
+
+def test_fitness_needs_a_direction(read):
+    text = "x0,Fitness\n1,2\n"
+    with pytest.raises(ValueError, match="--maximize or --minimize"):
+        read(text)
+    assert [read(text, maximize=maximize).costs[0] for maximize in (True, False)] == [-2, 2]
+
+
+def test_the_decimal_mark_can_be_given_where_it_is_in_doubt(read):
+    text = "x0;cost\n1;1.234\n"
+    with pytest.raises(ValueError, match="line 2: '1.234' may have decimals or thousands"):
+        read(text)
+    assert [read(text, decimal=mark).values[0] for mark in ".,"] == [1.234, 1234]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "found no header"),
+        ("x0,cost\n", "no rows"),
+        ("1,2,3\n4,5,6\n", "no column is named cost"),
+        ("a,b,cost\n1,2,3\n", "--genes .*'a', 'b', 'cost'"),
+        ("x0,f,cost\n1,2,3\n", "any of 'f', 'cost'"),
+        ("x0,x2,cost\n1,2,3\n", "x2 but no x1"),
+        ("x0,X0,cost\n1,2,3\n", "two columns are named x0"),
+        ("x0,cost\n1,2\n\n3\n", "line 4 has 1 cell"),
+        ("x0,cost\n0,5,1,5\n", "line 2 has 4 cells"),
+        ("title\nx0,cost\n1,2\nx0,cost\n", "line 4, column 'x0': 'x0' is not a number"),
+        ("x0,cost\n,2\n", "line 2, column 'x0': '' is not a finite"),
+        ("x0,cost\ninf,2\n", "line 2, column 'x0': 'inf' is not a finite"),
+        ("x0;cost\n0,5;1.5\n", "line 2, column 'cost': '1.5' is not a number with the decimal mark ','"),
+        ("x0,cost\n1,1_0\n", "'1_0' is not a number"),
+        ("x0,cost\n1,nan\n", "'cost' holds no finite number"),
+        ('x0,cost,note\n1,2,"open\n3,4,\n', "line 3 is not valid CSV"),
+        (PLAIN.encode("utf-16"), "not UTF-8 text"),
+        (b"PK\x03\x04\0\0", "save it as CSV"),
+        (gzip.compress(PLAIN.encode())[:-9], "ended before"),
+        (b"PAR1 cut short", "not a whole Parquet file"),
+        (pd.DataFrame({"x0": [[1]], "f": [1]}).to_parquet(), "'x0' holds list"),
+        (pd.DataFrame({"x0": [1, None], "f": [1, 2]}).to_parquet(), "row 2, column 'x0'"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
+)
+def test_a_broken_table_gets_one_line_with_the_file_the_place_and_the_cause(read, content, cause):
+    with pytest.raises(ValueError, match=f"log: .*{cause}") as refusal:
+        read(content, "log")
+    assert "\n" not in str(refusal.value)
+
+
+def test_a_missing_file_or_column_is_named(read, tmp_path):
+    with pytest.raises(ValueError, match="absent.csv: No such file"):
+        read_table(tmp_path / "absent.csv")
+    with pytest.raises(ValueError, match="no column is named 'w'"):
+        read(PLAIN, genes=["x0", "w"])
+    with pytest.raises(ValueError, match="both a gene and the objective"):
+        read(PLAIN, genes=["x0", "cost"], objective="cost")
