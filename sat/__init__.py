@@ -3,5 +3,6 @@
 from sat.dimacs import read
 from sat.formula import Formula
 from sat.generator import random_formula
+from sat.solver import Answer, Status, solve
 
-__all__ = ["Formula", "random_formula", "read"]
+__all__ = ["Answer", "Formula", "Status", "random_formula", "read", "solve"]

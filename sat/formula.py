@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from aos.checks import whole
-from aos.compiled import kernel
+from aos.compiled import long_kernel
 from sat.clauses import Clauses, clean
 
 MAX_VARIABLES = 10_000_000
@@ -110,7 +110,10 @@ class Formula:
 
     def cost(self, assignment: ArrayLike) -> int | float:
         """The number of false clauses, or their weight: an exact `int` unless a weight has a fraction."""
-        false = self.false_clauses(assignment)
+        return self.weight_of(self.false_clauses(assignment))
+
+    def weight_of(self, false: NDArray[np.bool_]) -> int | float:
+        """The cost of the clauses that `false` marks."""
         if self.weights is None or self.hard is None:
             return int(np.count_nonzero(false))
         false_hard = int(np.count_nonzero(false & self.hard))
@@ -132,7 +135,7 @@ def _exact_sum(weights: NDArray[Any]) -> int | float:
     return (int((weights >> 32).sum()) << 32) + int((weights & 0xFFFFFFFF).sum())
 
 
-@kernel
+@long_kernel
 def _mark_false(
     literals: NDArray[np.int32],
     starts: NDArray[np.uint32],

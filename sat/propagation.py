@@ -18,6 +18,7 @@ class Simplified:
 
     formula: Formula
     forced: Signs
+    open: NDArray[np.bool_]  # which of the original clauses are left: the others' values are settled
 
     def complete(self, assignment: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return np.where(self.forced, self.forced > 0, assignment)
@@ -25,30 +26,34 @@ class Simplified:
 
 def simplify(formula: Formula) -> Simplified | None:
     """None if propagation proves that the hard clauses cannot all be true. In CNF, all clauses are hard."""
-    clauses = formula.clauses
-    if clauses.constant >= clauses.hard_weight:
+    forced = _forced_signs(formula)
+    if forced is None:
         return None
-    hard = clauses.weights >= clauses.hard_weight
-    lengths = np.diff(clauses.starts)
-    units = np.flatnonzero(hard & (lengths == 1))
-    forced = np.zeros(formula.n_variables, np.int8)
-    if not len(units):
-        return Simplified(formula, forced)
+    kept = np.ones(formula.n_clauses, np.bool_)
+    if not (forced.any() or formula.clauses.constant):
+        return Simplified(formula, forced, kept)
+    literals, starts = np.empty_like(formula.literals), np.zeros_like(formula.starts)
+    m = _restrict(formula.literals, formula.starts, forced, literals, starts, kept)
+    weights = [array[kept] for array in (formula.weights, formula.hard) if array is not None]
+    rest = Formula(formula.n_variables, literals[: starts[m]], starts[: m + 1], *weights)
+    return Simplified(rest, forced, kept)
 
+
+def _forced_signs(formula: Formula) -> Signs | None:
+    empty = formula.starts[1:] == formula.starts[:-1]
+    if (empty if formula.hard is None else empty & formula.hard).any():
+        return None
+    clauses = formula.clauses
+    hard, lengths = clauses.weights >= clauses.hard_weight, np.diff(clauses.starts)
+    units = np.flatnonzero(hard & (lengths == 1))
     queue, true = np.zeros(len(hard), np.uint32), np.zeros(2 * len(clauses.variables), np.bool_)
     queue[: len(units)] = units
     arrays = clauses.starts, clauses.literals, clauses.occurrence_starts, clauses.occurrences
-    if not _propagate(*arrays, hard, lengths, queue, len(units), true):
+    if len(units) and not _propagate(*arrays, hard, lengths, queue, len(units), true):
         return None
+    forced = np.zeros(formula.n_variables, np.int8)
     forced[clauses.variables] = true[::2].astype(np.int8) - true[1::2]
-
-    literals, starts = np.empty_like(formula.literals), np.zeros_like(formula.starts)
-    kept = np.zeros(formula.n_clauses, np.bool_)
-    m = _restrict(formula.literals, formula.starts, forced, literals, starts, kept)
-    weights = (
-        () if formula.weights is None or formula.hard is None else (formula.weights[kept], formula.hard[kept])
-    )
-    return Simplified(Formula(formula.n_variables, literals[: starts[m]], starts[: m + 1], *weights), forced)
+    return forced
 
 
 @long_kernel
@@ -90,7 +95,7 @@ def _restrict(
     new_starts: Indices,
     kept: NDArray[np.bool_],
 ) -> int:
-    """Drop the true clauses and the false literals."""
+    """Drop the false literals, and the clauses that are then true or empty."""
     m = 0
     for clause in range(len(kept)):
         end, true = np.int64(new_starts[m]), False
@@ -99,8 +104,8 @@ def _restrict(
             true |= sign * literal > 0
             new_literals[end] = literal
             end += sign == 0
-        if not true:
-            kept[clause] = True
+        kept[clause] = not true and end > new_starts[m]
+        if kept[clause]:
             m += 1
             new_starts[m] = end
     return m

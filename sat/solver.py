@@ -1,0 +1,118 @@
+"""Solve a formula with the one loop, and claim only what has been checked or proved."""
+
+import math
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aos import Controller
+from aos.randomness import Seed
+from ea import NewRecord, ReplaceWorst, Search
+from ea.evolution import run
+from sat.formula import Formula
+from sat.pools import local_searches
+from sat.problem import SatProblem
+from sat.propagation import simplify
+from sat.shares import Guaranteed
+
+
+class Status(Enum):
+    """The competitions' answers. Each value is the exit code that goes with it."""
+
+    UNKNOWN = 0
+    SATISFIABLE = 10
+    UNSATISFIABLE = 20
+    OPTIMUM_FOUND = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The best `assignment` so far, and its `cost`. While the status is unknown, a hard clause is false."""
+
+    status: Status = Status.UNKNOWN
+    cost: int | float = math.inf
+    assignment: NDArray[np.bool_] | None = field(default=None, repr=False)
+    final: bool = field(default=False, repr=False)
+    """Nothing better exists."""
+
+
+class Solver:
+    """Holds the best `answer` of any number of searches, which may run in threads.
+
+    `report` is given each better answer. Setting `stop` ends every search at its next step.
+    """
+
+    def __init__(
+        self,
+        formula: Formula,
+        report: Callable[[Answer], None] = lambda answer: None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.formula, self.answer, self.stop = formula, Answer(), stop or threading.Event()
+        self._report, self._lock = report, threading.Lock()
+        self._simplified = simplify(formula)
+        if self._simplified is None:
+            self._keep(Answer(Status.UNSATISFIABLE, final=True))
+
+    def run(self, start: Callable[[SatProblem], Search], time_limit: float | None = None) -> None:
+        """Run the search that `start` builds, on what unit propagation has left of the formula."""
+        if self._simplified is None:
+            return
+        with self._lock:  # the first to come cleans the clauses for all
+            problem = SatProblem(self._simplified.formula)
+        complete, record = self._simplified.complete, math.inf
+
+        def watch(search: Search) -> bool:
+            nonlocal record
+            if search.population.best_cost < record:
+                record = search.population.best_cost
+                self._keep(self._checked(complete(problem.assignment(search.population.best_row))))
+            return self.stop.is_set()
+
+        run(start(problem), time_limit=time_limit, callback=watch)
+
+    def _checked(self, assignment: NDArray[np.bool_]) -> Answer:
+        """Judge an assignment by the formula as it was given, and by nothing that the search counted."""
+        formula, false = self.formula, self.formula.false_clauses(assignment)
+        cost = formula.weight_of(false)
+        if (false if formula.hard is None else false & formula.hard).any():
+            return Answer(Status.UNKNOWN, cost, assignment)
+        if formula.weights is None or self._simplified is None:
+            return Answer(Status.SATISFIABLE, cost, assignment, final=True)
+        optimal = not formula.weights[false & self._simplified.open].any()
+        return Answer(Status.OPTIMUM_FOUND if optimal else Status.SATISFIABLE, cost, assignment, optimal)
+
+    def _keep(self, answer: Answer) -> None:
+        with self._lock:
+            if not self.answer.final and (answer.final or answer.cost < self.answer.cost):
+                self.answer = answer
+                self._report(answer)
+            if answer.final:
+                self.stop.set()
+
+
+def solve(
+    formula: Formula,
+    *,
+    time_limit: float | None = None,
+    budget: int | None = None,
+    seed: Seed = None,
+    controller: Controller[Any] | None = None,
+) -> Answer:
+    """The best assignment that local search finds. With no limit it runs until nothing better can exist.
+
+    >>> solve(Formula.from_clauses([[1, 2], [-1, 2], [-2, -1]]), seed=1).assignment.tolist()
+    [False, True]
+    """
+    if not isinstance(formula, Formula):
+        raise ValueError(f"solve needs a Formula, such as sat.read(path) returns, not {formula!r:.60}")
+    chooser = controller or Controller(local_searches(), selector=Guaranteed())
+    parts: dict[str, Any] = {"population_size": 4, "replacement": ReplaceWorst(), "gain": NewRecord()}
+    solver = Solver(formula)
+    solver.run(lambda problem: Search(problem, chooser, budget=budget, seed=seed, **parts), time_limit)
+    return solver.answer
