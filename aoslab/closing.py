@@ -63,7 +63,7 @@ def _seeds_table(runs: "pd.DataFrame") -> Table:
 
 
 def _settings_table(folders: list[ResultFolder]) -> Table:
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for folder in folders[: 2 * _MOST_ROWS]:
         runs = folder.runs()
         rows.append((folder.path.name, len(runs), runs["best"].median(), runs["best"].min()))

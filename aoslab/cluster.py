@@ -44,8 +44,8 @@ def through_launcher(tasks: list[Task], plan: Plan) -> Iterator[Outcome]:
     if tasks:
         cause = f"{type(errors[0]).__name__}: {errors[0]}" if errors else "a job ended early"
         raise OSError(
-            f"the launcher stopped with {len(tasks):,} runs to go ({' '.join(cause.split())[:300]}). Its logs are "
-            f"in {logs}. Jobs that it has submitted go on: once they end, run the command again."
+            f"the launcher stopped with {len(tasks):,} runs to go ({' '.join(cause.split())[:300]}). "
+            f"Its logs are in {logs}. Jobs that it has submitted go on: once they end, run the command again."
         )
 
 
@@ -69,13 +69,13 @@ def _launch(tasks: list[Task], plan: Plan, logs: Path, errors: list[Exception]) 
 
 
 def _overrides(task: Task) -> tuple[str, ...]:
-    """A job reads its settings from its folder. Paths go in hexadecimal, which Hydra's grammar leaves alone."""
+    """A job reads its settings from its folder. In hexadecimal, any path gets past Hydra's grammar."""
     config = task.header["config"]
     folder = os.fsencode(task.folder).hex()
     return f"++out='{folder}'", f"++seed={config['seed']}", f"++runs={config['runs']}", "++hydra.sweep.dir=."
 
 
-def _job(directory: str, meeting: Path, cores: int, job: DictConfig) -> None:
+def _job(directory: str, meeting: Path | None, cores: int, job: DictConfig) -> None:
     os.environ.pop("PYTHONSAFEPATH", None)
     join(directory, meeting)
     folder = ResultFolder(os.fsdecode(bytes.fromhex(job.out)))

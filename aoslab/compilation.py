@@ -1,10 +1,11 @@
-"""Watch Numba: say when it compiles, keep its time out of a run's, and let workers take turns at it."""
+"""Watch Numba: say when it compiles, and let workers take turns at it."""
 
-import time
 from pathlib import Path
 
 from filelock import FileLock
 from numba.core import event
+
+import aos.clock  # noqa: F401  # it must listen first, for its clock to stand still while we wait our turn
 
 
 class Loading(event.Listener):
@@ -15,9 +16,8 @@ class Loading(event.Listener):
     """
 
     def __init__(self) -> None:
-        self.seconds = 0.0
         self.meeting: Path | None = None
-        self._depth, self._started = 0, 0.0
+        self._depth = 0
         self._turn: FileLock | None = None
 
     @property
@@ -31,20 +31,16 @@ class Loading(event.Listener):
                 self._take_turn()
             return
         self._depth += 1
-        if self._depth == 1:
-            self._started = time.perf_counter()
-            if self.has_compiled:
-                self._take_turn()
+        if self._depth == 1 and self.has_compiled:
+            self._take_turn()
 
     def on_end(self, section: event.Event) -> None:
         if section.kind == "numba:compile":
             return
         self._depth -= 1
-        if self._depth == 0:
-            self.seconds += time.perf_counter() - self._started
-            if self._turn:
-                self._turn.release()
-                self._turn = None
+        if self._depth == 0 and self._turn:
+            self._turn.release()
+            self._turn = None
 
     def _take_turn(self) -> None:
         if self.meeting and not self._turn:

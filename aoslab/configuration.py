@@ -5,7 +5,6 @@ What the user gives always wins. The rest is brought by the choices, through the
 
 import os
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from omegaconf import OmegaConf
@@ -16,7 +15,7 @@ from aoslab.overrides import key_of, value_of
 from aoslab.parts import Node, UnknownParameter, completed, hint, instantiate, locate, parameters
 from aoslab.pools import pool_node
 from aoslab.results import SUFFIXES
-from aoslab.sources import Sources, one_line_errors
+from aoslab.sources import Sources, one_line_errors, own_sources
 
 Config = dict[str, Any]
 
@@ -42,18 +41,15 @@ def compose(overrides: Sequence[str], sources: Sources | None = None, defaults: 
     return _checked(config)
 
 
-@cache
-def own_sources() -> Sources:
-    return Sources()
-
-
 def for_hydra(overrides: Sequence[str], sources: Sources) -> list[str]:
     """The overrides that choose files, or set Hydra itself. The others are plain values."""
 
     def is_hydras(override: str) -> bool:
         key = key_of(override)
-        if override.startswith("~") or key.startswith(("hydra.", "hydra/")):
+        if key.startswith(("hydra.", "hydra/")):
             return True
+        if override.startswith("~") and key.partition(".")[0] in (*GROUPS, *KEYS, "preset"):
+            raise ValueError(f"{key} cannot be removed: give it another value, as in observer=none")
         if key in (*GROUPS, "preset"):
             return not override.startswith("+") and value_of(override) in sources.options(key)
         return key not in KEYS and "." not in key and sources.is_group(key.partition("@")[0])
@@ -115,11 +111,12 @@ class _Resolution:
         if group == "angle" and is_unsteerable and given and given.get("_target_", True):
             raise ValueError(f"no angle can steer operators={self.choices['operators']}: leave the angle out")
         if "_target_" in given:
-            self.choices[group], node = self.files.get(group) or str(given["_target_"]), given
+            self.choices[group], node = self.files.get(group) or str(given["_target_"]), {}
         elif "_choice_" in given:
-            node = self._chosen(group, given.pop("_choice_")) | given
+            node = self._chosen(group, given.pop("_choice_"))
         else:
-            node = self._brought(group) | given
+            node = self._brought(group)
+        node |= self._tuned(group) | given
         self.brought[group] = node.pop("brings", {})
         if (kind := node.pop("kind", None)) and group == "problem":
             self.brought["preset"] = self.brought["preset"] | self.preset.get("brings_for", {}).get(kind, {})
@@ -137,8 +134,20 @@ class _Resolution:
             raise ValueError(
                 f"give the {group} for problem={self.choices['problem']}, as {group}=module.name"
             )
-        tuned = {key.partition(".")[2]: value for key, value in layer.items() if key.startswith(f"{group}.")}
-        return self._chosen(group, layer[group]) | tuned
+        return self._chosen(group, layer[group])
+
+    def _tuned(self, group: str) -> Node:
+        """The parameters that were brought for this very choice, so that none leaks into another.
+
+        They are written `impact.window: 30` beside `impact: mean`, or alone as `impact=mean: {window: 30}`.
+        """
+        node: Node = {}
+        for layer in self.brought.values():
+            node |= layer.get(f"{group}={self.choices[group]}", {})
+            if layer.get(group) == self.choices[group]:
+                prefix = f"{group}."
+                node |= {key.removeprefix(prefix): layer[key] for key in layer if key.startswith(prefix)}
+        return node
 
     def _needed_by_selector(self, group: str) -> Node:
         controller = Controller([None], selector=instantiate("selector", self.config["selector"]))
@@ -177,7 +186,8 @@ class _Resolution:
 
 
 def _checked(config: Config) -> Config:
-    for key, check in {"budget": whole, "time_limit": positive, "target": number}.items():
+    checks: Config = {"budget": whole, "time_limit": positive, "target": number}
+    for key, check in checks.items():
         config[key] = None if config[key] is None else check(key, config[key])
     if config["budget"] is None and config["time_limit"] is None:
         raise ValueError("budget=null needs a time_limit, or a run might never end")

@@ -1,14 +1,16 @@
 """From a configuration to the parts of a search, and from one seed's search to its files."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from aos import Controller
+from aos.clock import running_time
 from aos.randomness import Stream
-from aoslab.compilation import loading
 from aoslab.configuration import STAGES, Config
 from aoslab.parts import instantiate
 from aoslab.pools import as_pool, check_fit
@@ -80,15 +82,16 @@ def run_seed(store: Store, config: Config, seed: int, watch: Callable[[Search], 
     with SeedFiles(store, seed, config["keep"]) as files:
         search = setup.search(seed, trace=Trace(files.add_trace))
         watch(search)
-        started = time.perf_counter() - loading.seconds
+        started = running_time()
         run(search, **setup.limits)
-        _finish(files, setup, search, seconds=time.perf_counter() - loading.seconds - started)
+        _finish(files, setup, search, seconds=running_time() - started)
 
 
 def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> None:
     text, best = solution(setup.problem, search.population.best_row, search.population.best_cost)
     files.add_text("best", text)
-    files.add_trace(search.trace.table())  # no rows, but the columns for a run that made no child
+    if search.evaluations <= search.population_size:
+        files.add_trace(search.trace.table())  # no child was made, but the file has its columns
     files.add_table("operators", lambda: _history(search))
     means = dict.fromkeys(("fd", "gd", "pull"), math.nan)
     if hasattr(setup.observer, "snapshots"):
@@ -100,12 +103,15 @@ def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> N
     files.commit(row | {"failures": search.failures})
 
 
-def _history(search: Search) -> Any:
+def _history(search: Search) -> pd.DataFrame:
     table = search.controller.history()
+    steps = table["step"].to_numpy()
     # Progress is the share of the budget spent before a step. A run against the clock has only its steps.
-    spent = table["progress"] * search.budget + 1
-    if search.budget == math.inf:
-        spent = table["step"] / max(table["step"].max(), 1) * search.evaluations
-    last = table["step"] == table["step"].max()
-    table.insert(0, "evaluation", spent.mask(last, search.evaluations).round().astype("int64"))
+    if search.budget < math.inf:
+        spent = table["progress"].to_numpy() * search.budget + 1
+    else:
+        spent = steps / max(steps[-1], 1) * search.evaluations
+    table.insert(
+        0, "evaluation", np.where(steps < steps[-1], spent, search.evaluations).round().astype(np.int64)
+    )
     return table

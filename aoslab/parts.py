@@ -36,7 +36,7 @@ def locate(name: Any) -> Any:
 def parameters(group: str, name: Any) -> dict[str, inspect.Parameter]:
     """What the configuration may set in a part."""
     target = None if name is None else locate(name)
-    if not (inspect.isclass(target) or inspect.isfunction(target)):
+    if not _takes_parameters(target):
         return {}
     return dict(list(_signature(target).items())[2 if _is_the_part(group, target) else 0 :])
 
@@ -75,7 +75,7 @@ def instantiate(group: str, node: Any) -> Any:
     arguments = {key: instantiate(group, value) for key, value in node.items() if key != "_target_"}
     if _is_the_part(group, target):
         return functools.update_wrapper(functools.partial(target, **arguments), target)
-    if not (inspect.isclass(target) or inspect.isfunction(target)):
+    if not _takes_parameters(target):
         return copy.deepcopy(target)
     try:
         return target(**arguments)
@@ -96,10 +96,14 @@ def targets(node: Any) -> Iterator[str]:
 
 def hint(word: str, known: Iterable[str], most: int = 12) -> str:
     """The end of a message on an unknown word: the near ones, or else all, if they are few."""
-    words = list(known)
-    if near := difflib.get_close_matches(word.lower(), words, cutoff=0.65):
-        return f"; did you mean {' or '.join(near)}?"
-    return f"; choose from {', '.join(words)}" if 0 < len(words) <= most else ""
+    words = {other.lower(): other for other in known}
+    if near := difflib.get_close_matches(word.lower(), words, cutoff=0.7):
+        return f"; did you mean {' or '.join(words[other] for other in near)}?"
+    return f"; choose from {', '.join(words.values())}" if 0 < len(words) <= most else ""
+
+
+def _takes_parameters(target: Any) -> bool:
+    return inspect.isclass(target) or inspect.isfunction(target)
 
 
 def _is_the_part(group: str, target: Any) -> bool:

@@ -15,7 +15,7 @@ from omegaconf import DictConfig
 from aoslab.configuration import Config, compose, for_hydra
 from aoslab.experiment import check
 from aoslab.overrides import expand, key_of, text_of
-from aoslab.parts import targets
+from aoslab.parts import locate, targets
 from aoslab.problems import file_stamp
 from aoslab.results import FORMAT_VERSION, SWEEP_MARK
 from aoslab.sources import Sources
@@ -96,7 +96,8 @@ def make_plan(overrides: Sequence[str], sources: Sources, multirun: bool) -> Pla
             raise ValueError(f"a sweep cannot vary {key}")
     configs = [compose(setting, sources) for setting in settings]
     swept = sorted(set(swept) - set(_BOOKKEEPING))
-    out = Path(configs[0]["out"] or _default_out(overrides, swept, configs[0]))
+    named = [] if sources.name == "config" else [sources.name]
+    out = Path(configs[0]["out"] or _default_out([*named, *overrides], swept, configs[0]))
     folders = [out / _folder_name([o for o in setting if key_of(o) in swept]) for setting in settings]
     return Plan(list(map(Experiment, configs, folders)), out, list(overrides), sources, hydra_config)
 
@@ -115,7 +116,7 @@ def by_problem(experiments: list[Experiment]) -> list[Experiment]:
 
 def inputs(config: Config) -> dict[str, str]:
     """The SHA-256 of the problem's file, and of each module of the user's that the configuration names."""
-    modules = {name.rpartition(".")[0] for name in targets(config)}
+    modules = {name.rpartition(".")[0] for name in targets(config) if locate(name) is not None}
     files = {
         name: getattr(importlib.import_module(name), "__file__", None)
         for name in sorted(modules)
@@ -146,14 +147,13 @@ def _default_out(overrides: Sequence[str], swept: list[str], first: Config) -> P
             "results",
             f"sweep-{_plain(','.join(sorted(varied)))}-{_digest([swept, shared, _PACKAGE_VERSION])}",
         )
-    check(first)
     name = _plain(",".join(map(_short, sorted(shown)))) or "default"
     return Path("results", f"{name}-{_digest([identity(first), inputs(first), _PACKAGE_VERSION])}")
 
 
 def _folder_name(overrides: list[str]) -> str:
     """Readable where it can be, and never the same for two settings."""
-    exact = ",".join(sorted(text.lstrip("+") for text in overrides))
+    exact = ",".join(sorted(text.lstrip("+") for text in overrides)).replace("pi/", "pi_")
     name = _plain(",".join(sorted(map(_short, overrides))))
     return name if name == exact else f"{name}-{_digest(exact)}"
 
@@ -166,7 +166,7 @@ def _short(override: str) -> str:
 
 def _plain(text: str) -> str:
     """Safe as a file's name on any system, and in a shell."""
-    return re.sub(r"[^\w.,=-]+", "_", text).encode()[:120].decode(errors="ignore").rstrip("._")
+    return re.sub(r"[^\w.,=-]+", "_", text).encode()[:100].decode(errors="ignore").rstrip("._")
 
 
 def _digest(value: object) -> str:

@@ -45,6 +45,8 @@ def function(
                 "problem.bounds is one pair: add problem.dimension, or list a pair for each coordinate"
             )
         bounds = [bounds] * whole("problem.dimension", dimension, high=1_000_000)
+    if integrality is not None and not np.isin(integrality, (True, False)).all():
+        raise ValueError(f"problem.integrality takes true or false for each coordinate, not {integrality!r}")
     problem = Objective(
         locate(objective), bounds, args=args or (), integrality=integrality, vectorized=vectorized
     )

@@ -1,5 +1,6 @@
 """Read a result folder."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 SUFFIXES = {"best": ".txt", "traces": ".parquet", "operators": ".parquet", "snapshots": ".parquet"}
 SWEEP_MARK = "sweep.yaml"
+_RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?")
 
 
 class ResultFolder:
@@ -39,7 +41,7 @@ class ResultFolder:
 
         if not self.seeds():
             return pd.DataFrame(columns=["seed", "best", "evaluations", "seconds", "fd", "gd", "pull"])
-        return pd.read_csv(self.path / "runs.csv", float_precision="round_trip")
+        return pd.read_csv(self.path / "runs.csv")
 
     def file(self, kind: str, seed: int) -> Path:
         """Where a seed's `best`, `traces`, `operators` or `snapshots` are, if the experiment kept them."""
@@ -77,7 +79,7 @@ def run_lines(folder: Path) -> dict[int, str]:
     file = folder / "runs.csv"
     try:
         header, *lines = file.read_text("utf-8-sig").splitlines()
-        if not header.startswith("seed,best,"):
+        if not _RUNS_HEADER.fullmatch(header):
             raise ValueError(header)
         return {int(line.partition(",")[0]): line for line in lines if line}
     except FileNotFoundError:

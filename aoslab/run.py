@@ -26,9 +26,10 @@ def main(argv: list[str]) -> int:
     arguments = parser.parse_intermixed_args(argv)
     # One thread for each process, set before NumPy starts a pool of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from aoslab.sources import Sources
+    from aoslab.sources import Sources, own_sources
 
-    sources = Sources(arguments.config_dir, arguments.config_name)
+    given = arguments.config_dir, arguments.config_name
+    sources = own_sources() if given == (None, "config") else Sources(*given)
     if arguments.help:
         print(parser.format_help())
         print(EXAMPLES)

@@ -102,6 +102,12 @@ class Sources:
         return OmegaConf.to_container(result.config)
 
 
+@cache
+def own_sources() -> Sources:
+    """Our files alone, which do not change while a process runs."""
+    return Sources()
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     try:

@@ -8,15 +8,15 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import yaml
 from filelock import FileLock
 
 from aoslab.results import SWEEP_MARK, ResultFolder, run_lines, seed_file
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Header = dict[str, Any]
 
@@ -97,17 +97,14 @@ class SeedFiles:
         if kind in self._keep:
             self._hidden(kind).write_text(text, "utf-8")
 
-    def add_table(self, kind: str, table: "Callable[[], pd.DataFrame]") -> None:
+    def add_table(self, kind: str, table: Callable[[], pd.DataFrame]) -> None:
         if kind in self._keep:
             with self._hidden(kind).open("wb") as stream:
                 table().to_parquet(stream, index=False, compression="zstd")
 
-    def add_trace(self, chunk: "pd.DataFrame") -> None:
+    def add_trace(self, chunk: pd.DataFrame) -> None:
         """Append rows to the trace, which is never in memory as a whole."""
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
-        if "traces" not in self._keep or (self._trace and not len(chunk)):
+        if "traces" not in self._keep:
             return
         columns = {name: pa.array(column, from_pandas=False) for name, column in chunk.items()}
         table = pa.table(columns | {"operator": columns["operator"].cast(pa.string())})

@@ -2,9 +2,13 @@
 
 import errno
 import os
+import signal
+import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -62,7 +66,7 @@ def _perform(task: Task, watch: Watch | None = None) -> str:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             advice = "Finished seeds are whole: make room, and run the command again."
             raise OSError(f"cannot write to {task.folder}: {os.strerror(error.errno)}. {advice}") from error
-        cause = " ".join("".join(traceback.format_exception_only(error)).split())
+        cause = ". ".join(" ".join(line.split()) for line in traceback.format_exception_only(error))
         return store.record_failure(task.seed, cause, traceback.format_exc(), *map(_best_so_far, searches))
     return ""
 
@@ -99,16 +103,32 @@ def _in_parallel(tasks: Iterator[Task], jobs: int, started: dict[int, Task]) -> 
     def calls() -> Iterator[object]:
         for number, task in enumerate(tasks):
             started[number] = task
-            yield delayed(_in_worker)(number, task, os.getcwd(), loading.meeting)
+            yield delayed(_in_worker)(number, task, os.getpid(), os.getcwd(), loading.meeting)
 
     with parallel_config("loky", inner_max_num_threads=1):
         for number, failure in Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls()):
             yield started.pop(number), failure
 
 
-def _in_worker(number: int, task: Task, directory: str, meeting: Path | None) -> tuple[int, str]:
+def _in_worker(number: int, task: Task, parent: int, directory: str, meeting: Path | None) -> tuple[int, str]:
+    if os.getpid() != parent:  # where joblib cannot start processes, it runs tasks itself
+        _depend_on(parent)
     join(directory, meeting)
     return number, _perform(task)
+
+
+@cache
+def _depend_on(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed: an orphan would keep a core busy for hours."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def join(directory: str, meeting: Path | None) -> None:

@@ -1,4 +1,7 @@
 # A CNF or WCNF file, compressed or not.
 _target_: aoslab.problems.dimacs
 kind: sat
-brings: {operators: sat, target: 0}
+brings:
+  operators: sat
+  target: 0
+  impact=mean: {window: 30}  # one turnover of the population

@@ -1,4 +1,7 @@
 # Uniform random k-SAT.
 _target_: aoslab.problems.random_sat
 kind: sat
-brings: {operators: sat, target: 0}
+brings:
+  operators: sat
+  target: 0
+  impact=mean: {window: 30}  # one turnover of the population
