@@ -8,17 +8,17 @@ from numba.core import event
 class _Loading(event.Listener):
     def __init__(self) -> None:
         self.seconds = 0.0
-        self._depth, self._started = 0, 0.0
+        self.depth, self.started = 0, 0.0
 
     def on_start(self, section: event.Event) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            self._started = time.perf_counter()
+        if not self.depth:
+            self.started = time.perf_counter()
+        self.depth += 1
 
     def on_end(self, section: event.Event) -> None:
-        self._depth -= 1
-        if self._depth == 0:
-            self.seconds += time.perf_counter() - self._started
+        if self.depth == 1:
+            self.seconds += time.perf_counter() - self.started
+        self.depth -= 1
 
 
 _loading = _Loading()
@@ -27,4 +27,4 @@ event.register("numba:compiler_lock", _loading)
 
 def running_time() -> float:
     """Seconds since an arbitrary moment."""
-    return time.perf_counter() - _loading.seconds
+    return (_loading.started if _loading.depth else time.perf_counter()) - _loading.seconds
