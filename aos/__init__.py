@@ -6,7 +6,7 @@ from aos.credit import NormalisedCredit, RawCredit
 from aos.evaluation import Compass, ParetoDominance, ParetoRank, Projection
 from aos.feedback import Reactive, Track
 from aos.impact import LastImpact, MaxImpact, MeanImpact
-from aos.selectors import DynamicBandit, Payoff, ProbabilityMatching, Uniform
+from aos.selectors import DynamicBandit, Frrmab, Payoff, ProbabilityMatching, Pursuit, Thompson, Uniform
 
 __all__ = [
     "AlwaysMoving",
@@ -16,6 +16,7 @@ __all__ = [
     "Controller",
     "DynamicBandit",
     "Fixed",
+    "Frrmab",
     "LastImpact",
     "LinearDecrease",
     "LinearIncrease",
@@ -27,7 +28,9 @@ __all__ = [
     "Payoff",
     "ProbabilityMatching",
     "Projection",
+    "Pursuit",
     "RawCredit",
+    "Thompson",
     "Reactive",
     "Track",
     "Uniform",

@@ -1,0 +1,1 @@
+"""Local searches of the kind that users put a controller in."""

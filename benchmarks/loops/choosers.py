@@ -1,0 +1,53 @@
+"""Ways to choose a loop's next move. Each has `ask` and `report`."""
+
+import numpy as np
+from alns.Outcome import Outcome
+from alns.select import AlphaUCB, RouletteWheel
+
+from aos import Controller
+
+
+class Controlled:
+    def __init__(self, moves, seed, selector=None):
+        self._controller = Controller(moves, selector=selector, seed=seed)
+        self.ask = self._controller.ask
+
+    def report(self, move, gain, accepted, is_record):
+        self._controller.tell(move, gain, cost=move.cost)
+
+
+class Always:
+    def __init__(self, moves, seed, index):
+        self._move = moves[index]
+
+    def ask(self):
+        return self._move
+
+    def report(self, move, gain, accepted, is_record):
+        pass
+
+
+class _Scheme:
+    """One of ALNS's schemes, with each move as a destroy operator."""
+
+    def __init__(self, scheme, moves, seed):
+        self._scheme, self._moves, self._rng = scheme, moves, np.random.default_rng(seed)
+
+    def ask(self):
+        self._index = self._scheme(self._rng, None, None)[0]
+        return self._moves[self._index]
+
+    def report(self, move, gain, accepted, is_record):
+        outcome = Outcome.BETTER if gain > 0 else Outcome.ACCEPT if accepted else Outcome.REJECT
+        self._scheme.update(None, self._index, 0, Outcome.BEST if is_record else outcome)
+
+
+SCORES = [5, 2, 1, 0.5]
+
+
+def roulette_wheel(moves, seed):
+    return _Scheme(RouletteWheel(SCORES, 0.8, len(moves), 1), moves, seed)
+
+
+def alpha_ucb(moves, seed):
+    return _Scheme(AlphaUCB(SCORES, 0.05, len(moves), 1), moves, seed)

@@ -1,0 +1,2 @@
+# Adaptive pursuit.
+_target_: aos.Pursuit

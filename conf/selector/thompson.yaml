@@ -1,0 +1,2 @@
+# Thompson sampling of gain per cost, discounted.
+_target_: aos.Thompson
