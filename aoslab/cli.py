@@ -1,5 +1,7 @@
 """The `aos` command. It imports a subcommand only to run it, so that `aos --help` is instant."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -24,6 +26,10 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:
+        # Our libraries load many lasting objects, which the collector would visit over and over.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help"):
         print(HELP.format(commands="\n".join(f"  {name:<10}{text}" for name, (_, text) in COMMANDS.items())))

@@ -16,7 +16,7 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig, open_dict
 
 from aoslab.compilation import loading
-from aoslab.plan import Plan
+from aoslab.plan import PACKAGE_VERSION, Plan
 from aoslab.results import ResultFolder, run_lines
 from aoslab.store import Store
 from aoslab.workers import Outcome, Task, join, locally
@@ -79,7 +79,7 @@ def _job(directory: str, meeting: Path | None, cores: int, job: DictConfig) -> N
     os.environ.pop("PYTHONSAFEPATH", None)
     join(directory, meeting)
     folder = ResultFolder(os.fsdecode(bytes.fromhex(job.out)))
-    header = {"config": folder.config, "inputs": folder.inputs}
+    header = {"config": folder.config, "inputs": folder.inputs, "package_version": PACKAGE_VERSION}
     seeds = Store(folder.path).missing(range(job.seed, job.seed + job.runs))
     for task, failure in locally([Task(folder.path, header, seed) for seed in seeds], cores):
         print(f"{task.folder}, seed {task.seed}: {failure or 'finished'}", flush=True)

@@ -15,7 +15,7 @@ from aoslab.configuration import STAGES, Config
 from aoslab.parts import instantiate
 from aoslab.pools import as_pool, check_fit
 from aoslab.problems import solution
-from aoslab.store import SeedFiles, Store
+from aoslab.store import Header, SeedFiles, Store
 from ea import Result, Search, Trace, evolve
 from ea.evolution import run
 from ea.parts import Problem
@@ -76,10 +76,10 @@ def check(config: Config) -> None:
             )
 
 
-def run_seed(store: Store, config: Config, seed: int, watch: Callable[[Search], None]) -> None:
+def run_seed(store: Store, header: Header, seed: int, watch: Callable[[Search], None]) -> None:
     """Run one seed, and add its files to the folder. `watch` is shown the search before it starts."""
-    setup = build(config)
-    with SeedFiles(store, seed, config["keep"]) as files:
+    setup = build(header["config"])
+    with SeedFiles(store, header, seed) as files:
         search = setup.search(seed, trace=Trace(files.add_trace))
         watch(search)
         started = running_time()

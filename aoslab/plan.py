@@ -23,7 +23,7 @@ from aoslab.store import Header, Store, as_yaml, identity, is_taken, make_folder
 
 _OUR_PACKAGES = ("aos", "ea", "sat", "analysis", "aoslab")
 _BOOKKEEPING = ("seed", "runs", "jobs", "out")
-_PACKAGE_VERSION = version("aoslab")
+PACKAGE_VERSION = version("aoslab")
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Experiment:
     def header(self) -> Header:
         return {
             "format_version": FORMAT_VERSION,
-            "package_version": _PACKAGE_VERSION,
+            "package_version": PACKAGE_VERSION,
             "inputs": inputs(self.config),
             "config": {key: value for key, value in self.config.items() if key not in ("jobs", "out")},
         }
@@ -145,10 +145,10 @@ def _default_out(overrides: Sequence[str], swept: list[str], first: Config) -> P
         shared = sorted(text for text in shown if key_of(text) not in swept)
         return Path(
             "results",
-            f"sweep-{_plain(','.join(sorted(varied)))}-{_digest([swept, shared, _PACKAGE_VERSION])}",
+            f"sweep-{_plain(','.join(sorted(varied)))}-{_digest([swept, shared, PACKAGE_VERSION])}",
         )
     name = _plain(",".join(map(_short, sorted(shown)))) or "default"
-    return Path("results", f"{name}-{_digest([identity(first), inputs(first), _PACKAGE_VERSION])}")
+    return Path("results", f"{name}-{_digest([identity(first), inputs(first), PACKAGE_VERSION])}")
 
 
 def _folder_name(overrides: list[str]) -> str:

@@ -34,13 +34,17 @@ class Store:
         """Refuse a folder that holds anything but this experiment."""
         if (self.path / SWEEP_MARK).exists():
             raise ValueError(f"{self.path} holds a sweep: give this experiment another out")
-        if is_taken(self.path):
-            folder = ResultFolder(self.path) if (self.path / "config.yaml").exists() else None
-            if folder is None:
-                raise ValueError(f"{self.path} is not empty, and is no result folder: choose another out")
-            if difference := _difference(folder, header):
-                raise ValueError(f"{self.path} holds another experiment ({difference}): choose another out")
-            folder.seeds()
+        if not is_taken(self.path):
+            return
+        if not (self.path / "config.yaml").exists():
+            raise ValueError(f"{self.path} is not empty, and is no result folder: choose another out")
+        # If every try has failed, there is nothing to protect, and the user has likely mended something.
+        if run_lines(self.path) or not self.failures():
+            self.require(header)
+
+    def require(self, header: Header) -> None:
+        if difference := _difference(ResultFolder(self.path), header):
+            raise ValueError(f"{self.path} holds another experiment ({difference}): choose another out")
 
     def claim(self, header: Header) -> None:
         make_folder(self.path)
@@ -77,10 +81,11 @@ class Store:
 
 
 class SeedFiles:
-    """One seed's files, of the kinds in `keep`. They stay hidden until `commit`."""
+    """One seed's files, of the kinds that the experiment keeps. They stay hidden until `commit`."""
 
-    def __init__(self, store: Store, seed: int, keep: list[str]) -> None:
-        self._store, self._seed, self._keep = store, seed, keep
+    def __init__(self, store: Store, header: Header, seed: int) -> None:
+        self._store, self._header, self._seed = store, header, seed
+        self._keep = header["config"]["keep"]
         self._partial: dict[str, Path] = {}
         self._trace: Any = None
 
@@ -121,6 +126,7 @@ class SeedFiles:
         self._close_trace()
         folder = self._store.path
         with self._store.lock():
+            self._store.require(self._header)
             lines = run_lines(folder)
             if self._seed in lines:  # another process was quicker
                 return

@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -61,8 +62,13 @@ def _perform(task: Task, watch: Watch | None = None) -> str:
         if inputs(task.header["config"]) != task.header["inputs"]:
             raise ValueError("an input file has changed since the experiment began")
         if store.missing(range(task.seed, task.seed + 1)):  # another process may have run it since
-            run_seed(store, task.header["config"], task.seed, keep)
+            run_seed(store, task.header, task.seed, keep)
     except (Exception, SystemExit) as error:
+        if any(
+            "submitit" in frame.f_globals.get("__name__", "")
+            for frame, _ in traceback.walk_tb(error.__traceback__)
+        ):
+            raise  # its signal handler ends a job whose time is up: that is no fault of the seed's
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             advice = "Finished seeds are whole: make room, and run the command again."
             raise OSError(f"cannot write to {task.folder}: {os.strerror(error.errno)}. {advice}") from error
@@ -105,30 +111,38 @@ def _in_parallel(tasks: Iterator[Task], jobs: int, started: dict[int, Task]) -> 
             started[number] = task
             yield delayed(_in_worker)(number, task, os.getpid(), os.getcwd(), loading.meeting)
 
-    with parallel_config("loky", inner_max_num_threads=1):
-        for number, failure in Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls()):
-            yield started.pop(number), failure
+    with parallel_config("loky", inner_max_num_threads=1), _children_ignore_ctrl_c():
+        outcomes = Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls())
+    for number, failure in outcomes:
+        yield started.pop(number), failure
+
+
+@contextmanager
+def _children_ignore_ctrl_c() -> Iterator[None]:
+    """The parent ends them. Otherwise each would print a traceback."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 def _in_worker(number: int, task: Task, parent: int, directory: str, meeting: Path | None) -> tuple[int, str]:
-    if os.getpid() != parent:  # where joblib cannot start processes, it runs tasks itself
-        _depend_on(parent)
+    if os.name == "posix" and os.getpid() != parent:
+        _end_with(parent)
     join(directory, meeting)
     return number, _perform(task)
 
 
 @cache
-def _depend_on(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end if it is killed: an orphan would keep a core busy for hours."""
+def _end_with(parent: int) -> None:
+    """If the parent is killed, an orphan would keep a core busy to the end of its run."""
 
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def join(directory: str, meeting: Path | None) -> None:

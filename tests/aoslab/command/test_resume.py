@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 import aoslab.workers
-from aoslab.configuration import compose
 from aoslab.experiment import run_seed
 from aoslab.results import ResultFolder, find
 from aoslab.store import Store
@@ -20,9 +20,9 @@ VERSION_1 = Path(__file__).with_name("version-1")
 def seeds_run(monkeypatch):
     seeds = []
 
-    def counted(store, config, seed, watch):
+    def counted(store, header, seed, watch):
         seeds.append(seed)
-        run_seed(store, config, seed, watch)
+        run_seed(store, header, seed, watch)
 
     monkeypatch.setattr(aoslab.workers, "run_seed", counted)
     return seeds
@@ -63,6 +63,16 @@ def test_changed_code_of_the_users_never_enters_a_folder(run, refusal):
     assert "the code of mine has changed" in refusal(f"{FUNCTION}sphere runs=2")
 
 
+def test_a_folder_of_failures_alone_takes_the_mended_experiment_and_no_late_seed_of_the_old(run):
+    run(f"{FUNCTION}Last", status=1)
+    old = yaml.safe_load(Path("out/config.yaml").read_text())
+    old["config"]["problem"]["objective"] = "math.fsum"
+    run(f"{FUNCTION}sphere")
+    with pytest.raises(ValueError, match="holds another experiment"):
+        run_seed(Store(Path("out")), old, 2, lambda search: None)
+    assert ResultFolder("out").seeds() == [1] and not Path("out/failures").exists()
+
+
 def test_ctrl_c_keeps_finished_seeds_and_leaves_nothing_else(run, contents):
     assert "the same command runs the rest" in run(f"{FUNCTION}interrupted runs=2", status=130).err
     kept = contents("out")
@@ -99,11 +109,11 @@ def test_two_writers_on_one_folder_lose_no_seed_and_double_none(run, contents):
     run("runs=6 budget=40 out=whole")
     Path("out").mkdir()
     shutil.copy("whole/config.yaml", "out")
-    config = compose(["budget=40"])
+    header = yaml.safe_load(Path("whole/config.yaml").read_text())
 
     def write(seeds):
         for seed in seeds:
-            run_seed(Store(Path("out")), config, seed, lambda search: None)
+            run_seed(Store(Path("out")), header, seed, lambda search: None)
 
     writers = [threading.Thread(target=write, args=(seeds,)) for seeds in ([1, 2, 3, 4], [6, 5, 3, 4])]
     for writer in writers:
