@@ -6,7 +6,7 @@ Threads share one copy of the formula, and the kernels let them run side by side
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -62,14 +62,18 @@ class Race:
         self._answer, self._weighted = Answer(), False
         self._progress = ""
 
-    def run(self, interrupted: Callable[[], bool]) -> int:
+    def interrupt(self) -> None:
+        """Safe in a signal handler, as `SimpleQueue.put` is."""
+        self._news.put(None)
+
+    def run(self) -> int:
         """Print until something ends the race, and return the exit code."""
         self._started = running_time()
         limit, said_compiling = self._config["time_limit"] or math.inf, False
         self._thread.start()
         try:
             with install_recorder("numba:compile") as compiling:
-                while self._take_news() and not interrupted() and self._seconds() < limit:
+                while self._take_news() and self._seconds() < limit:
                     if compiling.buffer and not said_compiling:
                         said_compiling = True
                         self._print(

@@ -4,9 +4,8 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 KEYS = """examples:
   aos solve f600.cnf
@@ -39,15 +38,15 @@ def main(argv: list[str]) -> int:
     arguments = parser.parse_intermixed_args(argv)
     path, overrides = _split(arguments.words)
 
-    # The handlers come before the slow imports, so that an early signal gets an answer too.
-    with _noting_signals() as signals:
+    with _on_signal(_give_up):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from aoslab.race import Race, configure
 
         race = Race(path, configure(overrides), arguments.maxsat)
-        code = race.run(interrupted=lambda: bool(signals))
+    with _on_signal(race.interrupt):
+        code = race.run()
         if not race.has_ended(within=0.3):
-            # A thread that waits for input or compiles cannot be stopped, and would crash Python's own exit.
+            # A thread that waits for input or compiles cannot be stopped, and could crash Python's own exit.
             os._exit(code)
     return code
 
@@ -61,16 +60,19 @@ def _split(words: list[str]) -> tuple[str, list[str]]:
     return os.path.expanduser(files[0]) if files else "-", [word for word in words if word not in files]
 
 
+def _give_up() -> None:
+    """The answer to a signal during the imports, where an exception might be swallowed."""
+    print("s UNKNOWN", flush=True)
+    os._exit(0)
+
+
 @contextmanager
-def _noting_signals() -> Iterator[list[int]]:
-    received: list[int] = []
-
-    def note(number: int, frame: Any) -> None:
-        received.append(number)
-
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+def _on_signal(action: Callable[[], None]) -> Iterator[None]:
+    before = {
+        number: signal.signal(number, lambda *_: action()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
-        yield received
+        yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -28,7 +28,7 @@ class LocalSearch(ABC):
     """
 
     effort: float = 50
-    patience: float = 20
+    patience: float = 4
 
     def __post_init__(self) -> None:
         self.effort = positive("a local search's effort", self.effort)

@@ -1,4 +1,4 @@
-"""A selector that gives every operator a guaranteed share of the work."""
+"""How local searches share the work: what earns more of it, and the part that each is sure of."""
 
 from dataclasses import dataclass, field
 
@@ -8,6 +8,21 @@ from aos import Payoff
 from aos.checks import has_methods, number
 from aos.parts import Floats, Mask, Selector
 from aos.randomness import Stream
+from ea import Brood, Population
+
+
+@dataclass
+class MatchedRecord:
+    """1 if the brood is at least as good as the best so far, and otherwise 0.
+
+    New records dry up long before a solution. Which method keeps coming back to the record is still news.
+    """
+
+    def before(self, population: Population, brood: Brood) -> bool:
+        return brood.costs.min() <= population.best_cost
+
+    def after(self, population: Population, noted: bool) -> tuple[float, float]:
+        return float(noted), 0.0
 
 
 @dataclass
@@ -17,7 +32,7 @@ class Guaranteed:
     A search for a solution is paid only at its end: the method that will find one may show no gain till then.
     """
 
-    share: float = 0.6
+    share: float = 0.5
     selector: Selector = field(default_factory=Payoff)
 
     def __post_init__(self) -> None:

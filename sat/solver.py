@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from aos import Controller
 from aos.randomness import Seed
-from ea import NewRecord, ReplaceWorst, Search
+from ea import ReplaceWorst, Search
 from ea.evolution import run
 from sat.formula import Formula
 from sat.pools import local_searches
 from sat.problem import SatProblem
 from sat.propagation import simplify
-from sat.shares import Guaranteed
+from sat.shares import Guaranteed, MatchedRecord
 
 
 class Status(Enum):
@@ -112,7 +112,7 @@ def solve(
     if not isinstance(formula, Formula):
         raise ValueError(f"solve needs a Formula, such as sat.read(path) returns, not {formula!r:.60}")
     chooser = controller or Controller(local_searches(), selector=Guaranteed())
-    parts: dict[str, Any] = {"population_size": 4, "replacement": ReplaceWorst(), "gain": NewRecord()}
+    parts: dict[str, Any] = {"population_size": 4, "replacement": ReplaceWorst(), "gain": MatchedRecord()}
     solver = Solver(formula)
     solver.run(lambda problem: Search(problem, chooser, budget=budget, seed=seed, **parts), time_limit)
     return solver.answer

@@ -9,12 +9,12 @@ from scipy.stats import chisquare
 
 from aos import Controller, Uniform
 from aos.randomness import Stream
-from ea import Population, Search, evolve
+from ea import Brood, Population, Search, evolve
 from ea.evolution import run
 from sat import Formula, local_search, random_formula
 from sat.pools import METHODS, local_searches, memetic
 from sat.problem import SatProblem
-from sat.shares import Guaranteed
+from sat.shares import Guaranteed, MatchedRecord
 
 ROWS = st.lists(
     st.tuples(
@@ -134,6 +134,12 @@ def test_a_pickled_memetic_search_goes_on_as_the_original():
     copy = pickle.loads(pickle.dumps(search))
     run(search), run(copy)
     assert search.evaluations == 90 and np.array_equal(search.population.rows, copy.population.rows)
+
+
+def test_matching_the_record_is_a_gain_and_missing_it_is_none():
+    population, gain = population_of(Formula.from_clauses([[1], [2]]), [1, 0]), MatchedRecord()
+    broods = [Brood(population.rows, costs=np.array([cost])) for cost in (0, 1, 2)]
+    assert [gain.after(population, gain.before(population, brood))[0] for brood in broods] == [1, 1, 0]
 
 
 def test_an_operator_that_never_gains_keeps_its_guaranteed_share_of_the_cost():
