@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from aoslab.cli import search_working_directory_last
 from aoslab.compilation import loading
-from aoslab.experiment import run_seed
+from aoslab.one_seed import run_seed
 from aoslab.plan import inputs
 from aoslab.problems import solution
 from aoslab.store import Header, Store

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import aoslab.workers
-from aoslab.experiment import run_seed
+from aoslab.one_seed import run_seed
 from aoslab.results import ResultFolder, find
 from aoslab.store import Store
 
