@@ -4,12 +4,12 @@ import csv
 import math
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 from xopen import xopen
@@ -20,6 +20,7 @@ from analysis.distances import Floats
 DELIMITERS = (",", ";", "\t", "|", " ")
 HEADER_WITHIN = 200
 WORDS = {"true": 1.0, "false": 0.0, **dict.fromkeys(("", "na", "n/a", "#n/a", "none", "null"), math.nan)}
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 OTHER_MARK = {".": ",", ",": "."}
 EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 LAST_MARK = re.compile(r".*([.,])\d*([eE][-+]?\d+)?")
@@ -48,14 +49,18 @@ def read_delimited(path: Path, wanted: Wanted, decimal: str | None) -> tuple[lis
     return layout.header, places, np.frombuffer(values).reshape(-1, len(places))
 
 
-def _open(path: Path) -> IO[str]:
-    return xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="replace")
+def _lines(path: Path) -> Generator[str, None, None]:
+    try:
+        with xopen(path, "rt", threads=0, encoding="utf-8-sig", errors="replace") as file:
+            yield from file
+    except Exception as error:  # each decompressor has an error class of its own
+        raise ValueError(f"it cannot be read ({error})") from error
 
 
 def _layout(path: Path, wanted: Wanted) -> Layout:
     """The first line that names an objective and a gene, or failing that the likeliest header."""
     likeliest, most = None, (0, 0)
-    with _open(path) as file:
+    with closing(_lines(path)) as file:
         for line, text in enumerate(islice(file, HEADER_WITHIN), start=1):
             if "\0" in text:
                 raise ValueError("it is not UTF-8 text: save it as CSV (UTF-8), or as Parquet")
@@ -87,7 +92,7 @@ def _split(text: str, delimiter: str) -> list[str]:
 def _rows(path: Path, layout: Layout, places: list[int]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Each individual's line number and chosen cells."""
     width, chosen = len(layout.header), itemgetter(*places)
-    with _open(path) as file:
+    with closing(_lines(path)) as file:
         lines: Iterator[str] = islice(file, layout.line, None)
         lines = map(str.strip, lines) if layout.delimiter == " " else lines
         reader = csv.reader(lines, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
@@ -97,7 +102,9 @@ def _rows(path: Path, layout: Layout, places: list[int]) -> Iterator[tuple[int, 
                 if not "".join(row).strip() or f"{row[0]} ".startswith("# "):
                     continue
                 if len(row) != width and (len(row) < width or "".join(row[width:]).strip()):
-                    raise ValueError(f"line {line:,} has {len(row)} cells, but the header has {width}")
+                    raise ValueError(f"the header has {width} cells, but line {line:,} has {len(row)}")
+                if row[0].lower().rstrip(": ") in SUMMARIES:
+                    raise ValueError(f"line {line:,} is a {row[0]!r} row, not an individual: remove it")
                 yield line, chosen(row)
         except csv.Error as error:
             raise ValueError(f"line {layout.line + reader.line_num:,} is not valid CSV ({error})") from error

@@ -20,8 +20,8 @@ STALLED = 0.25
 ADVICE = {
     "diversifying": "Little of what the search found was followed up. Try stronger selection or smaller "
     "steps; under a controller, an angle nearer π/2.",
-    "intensifying": "Selection was at work, but on what the population already held. Try restarts, or "
-    "operators that reach further; under a controller, an angle that returns to 0 at times.",
+    "intensifying": "Selection was at work, but on what the population already held. Try restarts, a "
+    "larger population or longer steps; under a controller, an angle that returns to 0 at times.",
     "drifting": "New individuals resembled earlier ones, but not the better ones more than the worse. Try "
     "stronger selection or smaller steps, and check that the objective is neither flat nor mostly noise.",
     "collapsed": "If that best is good enough, stop at the collapse. If not, try restarts, a larger "
@@ -73,7 +73,10 @@ def _story(best: pd.Series, stretches: pd.DataFrame, found: int, overview: str) 
     idle = 1 - found / total
     reached = f"The best, {number(final)}, was reached by evaluation {found:,}"
     reached += f", so the last {_percent(idle)} of the run gained nothing." if idle else "."
-    if ending.regime == "collapsed":
+    close = (best - final).abs() <= 1e-3 * min(abs(final), abs(final - best.iloc[0]))
+    if found - close.idxmax() >= 0.1 * total:
+        reached += f" It was within 0.1% of that by evaluation {close.idxmax():,}."
+    if ending.regime == "collapsed" and ending.start - found < STALLED * total:
         before = best.get(ending.start, best.iloc[0])
         since = (
             "did not improve again" if before == final else f"then improved by {number(abs(final - before))}"

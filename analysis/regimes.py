@@ -45,7 +45,8 @@ def _collapsed(snapshots: pd.DataFrame, level: pd.Series) -> pd.Series:
     best = snapshots["best"].where(np.isfinite)
     worthwhile = 1e-8 * np.minimum(best.abs(), best.max() - best.min())
     finds = narrow & (best.diff().abs() > worthwhile)
-    finds_soon = finds[::-1].rolling(PATIENCE, min_periods=1).max()[::-1] > 0
+    # The last snapshots have too little future of their own, and share the last whole window.
+    finds_soon = finds[::-1].rolling(min(PATIENCE, len(finds))).max()[::-1].ffill() > 0
     copies = _median(snapshots["copies"])
     return (narrow & (~finds_soon | (copies > 0.9))) | (snapshots["spread"] == 0)
 
@@ -60,16 +61,29 @@ def _diversifying(snapshots: pd.DataFrame, level: pd.Series) -> pd.Series:
 
 
 def _selecting(snapshots: pd.DataFrame, among: pd.Series) -> pd.Series:
-    """Pull and progress lie above 0 by more than this run's own noise, which steady state makes large."""
-    signal = ((snapshots["pull"] + snapshots["progress"]) / 2).where(among)
-    # For normal noise, the median step between neighbours is 0.95σ, and a median's error is 1.25σ/√n.
-    noise = 1.25 / 0.95 * np.fmax(0.02, _median(signal.diff().abs(), WINDOWS[2]))
-    local = _median(signal, WINDOWS[0])
-    selecting = local > 0.35
-    for window in WINDOWS:
-        median = _median(signal, window)
-        count = signal.rolling(window, center=True, min_periods=0).count()
+    """Pull and progress are plainly above 0; or progress alone is, slowly and steadily.
+
+    The second finds algorithms that select survivors and not parents, as differential evolution does. There
+    one lucky block makes the next look bad, so means of several snapshots are far steadier than single ones.
+    """
+    progress = snapshots["progress"].where(among)
+    signal = (snapshots["pull"] + progress) / 2
+    trend = progress.rolling(WINDOWS[0], center=True, min_periods=3).mean()
+    return (_median(signal, WINDOWS[0]) > 0.35) | _above_noise(signal, 1) | _above_noise(trend, WINDOWS[0])
+
+
+def _above_noise(values: pd.Series, span: int) -> pd.Series:
+    """Whether the median of some window stands out from the run's own noise, which steady state makes large.
+
+    Values that lie `span` snapshots apart are taken as independent.
+    """
+    # For normal noise, the median step between values is 0.95σ, and a median's error is 1.25σ/√n.
+    noise = 1.25 / 0.95 * np.maximum(0.02 / span, _median(values.diff(span).abs(), WINDOWS[2]))
+    local, above = _median(values, WINDOWS[0]), pd.Series(False, values.index)
+    for window in (window for window in WINDOWS if window > span):
+        median = _median(values, window)
+        count = values.rolling(window, center=True, min_periods=0).count() / span
         # A long window may reach into another regime, and then it disagrees with the short one.
-        agrees = (median - local) * np.sqrt(WINDOWS[0]) < STANDARD_ERRORS * noise
-        selecting |= agrees & (median * np.sqrt(count) > STANDARD_ERRORS * noise)
-    return selecting
+        agrees = (median - local) * np.sqrt(WINDOWS[0] / span) < STANDARD_ERRORS * noise
+        above |= agrees & (median * np.sqrt(count) > STANDARD_ERRORS * noise)
+    return above

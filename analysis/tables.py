@@ -1,7 +1,5 @@
 """Read another program's log: a table with a row for each individual, in order of creation."""
 
-import lzma
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +49,7 @@ def read_table(
             raise ValueError("there are no rows below the header")
         if not np.isfinite(numbers[:, -1]).any():
             raise ValueError(f"column {listing([objective])} holds no finite number")
-    except (ValueError, OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (ValueError, OSError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise ValueError(f"{path}: {' '.join(cause.splitlines())}") from error
     unused = [header[place].strip() for place in sorted(set(range(len(header))) - set(places))]

@@ -90,7 +90,7 @@ def _notes(table: "Table", period: int) -> list[str]:
     notes = [
         f"Genes ({len(table.genes):,}): {listing(table.genes)}",
         f"Objective: {listing([table.objective])}, {'maximised' if table.maximize else 'minimised'}",
-        *([f"Not used: {listing(table.unused)}"] if table.unused else []),
+        *([f"Not used: {listing([name or 'unnamed' for name in table.unused])}"] if table.unused else []),
         f"Individuals: {rows:,}, in snapshots of {period:,}"
         + (f"; the last {rows % period:,} are too few for one, and are left out" if rows % period else ""),
     ]

@@ -10,15 +10,15 @@ import pandas as pd
 from analysis import Observer
 from analysis.diagnosis import diagnose
 from aos import AlwaysMoving, Controller, DynamicBandit
-from benchmarks.regimes import known_runs
-from ea import evolve
+from benchmarks.regimes import LOOPS, known_runs
+from ea import Brood, evolve
 from ea.real.cec2005 import cec2005
-from ea.real.generational import paper_operators
+from ea.real.generational import Generation, paper_operators
 from sat import random_formula, read
 from sat.crossovers import crossovers
 from sat.problem import SatProblem
 
-TUNING_SEEDS, HELD_OUT_SEEDS = range(3), range(100, 106)
+TUNING_SEEDS, HELD_OUT_SEEDS = range(3), range(200, 206)
 
 
 def tuning_problems() -> dict[str, Any]:
@@ -64,6 +64,19 @@ def under_the_controller(problems: dict[str, Any], seeds: range) -> pd.DataFrame
     return pd.crosstab(table.angle, table.label, normalize="index")
 
 
+def by_selection_pressure() -> pd.DataFrame:
+    """Means on 10-D Rastrigin, for random search and for BLX-0.5-0.025 with each size of tournament."""
+    problem, means = cec2005(9, 10), {}
+    searches: dict[str, Any] = {"random search": lambda _, rng: Brood(problem.sample(100, rng))}
+    searches |= {f"tournament {size}": Generation(f"BLX-0.5-0.025-{size}") for size in (1, 2, 4, 8)}
+    for name, operator in searches.items():
+        observers = [Observer() for _ in range(20)]
+        for seed, observer in enumerate(observers):
+            evolve(problem, [operator], budget=2000, seed=seed, observer=observer, **LOOPS["generational"])
+        means[name] = pd.concat(observer.snapshots() for observer in observers).mean()
+    return pd.DataFrame(means).loc[["fd", "fd_chance", "gd", "gd_chance", "pull"]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="use the runs that the thresholds were set on")
@@ -76,6 +89,7 @@ def main() -> None:
         table.groupby("problem").right.mean(),
         pd.crosstab(table.truth, table.label, normalize="index"),
         under_the_controller(problems, seeds[:2]),
+        by_selection_pressure(),
     ):
         print("", part.round(3).to_string(), sep="\n")
 

@@ -150,3 +150,14 @@ def test_other_tables_and_several_runs_are_refused():
 def test_earlier_selection_is_not_credited_to_a_stretch_without_any():
     labels = diagnose(sphere_snapshots(closing_in(30) + random_blocks(12))).labels
     assert "intensifying" not in labels[32:]
+
+
+def test_slow_steady_progress_without_pull_is_intensifying():
+    blocks = [0.993**generation * block for generation, block in enumerate(random_blocks(200))]
+    assert share(diagnose(sphere_snapshots([3 * blocks[0], *blocks])).labels, "intensifying") > 0.7
+
+
+def test_polishing_is_told_from_the_bulk_of_the_gain():
+    snapshots = sphere_snapshots(closing_in(40))
+    best = np.append([9.0, 5.0], 1 + 1e-4 / np.arange(1, 39))
+    assert "within 0.1% of that by evaluation 300." in diagnose(snapshots.assign(best=best)).sentences[2]
