@@ -42,7 +42,7 @@ class Evidence:
 def comparison_page(problems: Mapping[str, Evidence], notes: Sequence[str] = ()) -> Page:
     runs = pd.concat([known.runs.assign(problem=name) for name, known in problems.items()], ignore_index=True)
     comparison = compare(runs)
-    sentences = verdict(comparison)
+    sentences = verdict(comparison, problems[(*comparison.ranks.columns, *problems)[0]].measure)
     if len(problems) == 1:
         ((name, known),) = problems.items()
         sections = _sections(comparison, name, known)
@@ -65,7 +65,7 @@ def setting_sections(known: Evidence) -> list[Section]:
 def _why(ranked: list[str], known: Evidence) -> list[str]:
     """What the first and the last setting did."""
     sentences = []
-    for role, name in [("The leader", ranked[0]), (f"The last, {ranked[-1]},", ranked[-1])][: len(ranked)]:
+    for role, name in ("first", ranked[0]), ("last", ranked[-1]):
         deeds = []
         if name in known.shares.index and known.shares.shape[1] > 1:
             shares = known.shares.loc[name]
@@ -73,7 +73,7 @@ def _why(ranked: list[str], known: Evidence) -> list[str]:
         if len(diversity := known.bands.loc[known.bands["setting"] == name, "diversity"].dropna()):
             deeds.append(f"had a mean diversity of {diversity.mean():.2f}")
         if deeds:
-            sentences.append(f"{role} {' and '.join(deeds)}.")
+            sentences.append(f"In {role} place, {name} {' and '.join(deeds)}.")
     return [" ".join(sentences)] if sentences and len(ranked) > 1 else []
 
 

@@ -9,7 +9,7 @@ from analysis.statistics import LEVEL, runs_needed
 from analysis.wording import count, listing, number
 
 
-def verdict(comparison: Comparison) -> list[str]:
+def verdict(comparison: Comparison, measure: str = "cost") -> list[str]:
     settings, shared = comparison.settings, list(comparison.ranks.columns)
     if len(settings) == 1:
         return ["There is only one setting here, so nothing is compared."]
@@ -21,7 +21,7 @@ def verdict(comparison: Comparison) -> list[str]:
     where = f" over {count(len(shared), 'problem')}" if len(shared) > 1 else ""
     if len(shared) == 1 < len(comparison.problems):
         where = f" on {shared[0]}"
-    sentences = [headline(settings, comparison.overall, where), _margin(comparison)]
+    sentences = [headline(settings, comparison.overall, where), _margin(comparison, measure)]
     if comparison.summary["solved"].any():
         sentences.append("Of two runs that solved the problem, the one that did so sooner counts as better.")
     sentences += _exceptions(comparison) + _certainty(comparison)
@@ -39,15 +39,17 @@ def headline(ranked: list[str], tests: pd.DataFrame, where: str = "") -> str:
     if not close:
         rest = others[0] if len(others) == 1 else f"each of the other {len(others):,} settings"
         return f"{leader} is best{where}: it clearly beats {rest}."
-    wins = f" It clearly beats {count(len(beaten), 'setting')}." if beaten else ""
-    return f"No single winner{where}: {leader} leads, but not clearly ahead of {listing(close, 3)}.{wins}"
+    if len(close) == 1:
+        return f"No single winner{where}: {leader} leads, but not clearly ahead of {close[0]}."
+    wins = f"only {len(beaten):,}" if beaten else "none"
+    return f"No single winner{where}: {leader} leads, but clearly beats {wins} of the other {len(others):,}."
 
 
-def _margin(comparison: Comparison) -> str:
+def _margin(comparison: Comparison, measure: str) -> str:
     """The leader against the runner-up, which is the first test of all."""
     (leader, second), ranks = comparison.settings[:2], comparison.ranks
     if len(ranks.columns) == 1:
-        measure, values = "median", comparison.summary.set_index(["problem", "setting"])["median"]
+        measure, values = f"median {measure}", comparison.summary.set_index(["problem", "setting"])["median"]
         values = values[ranks.columns[0]]
     else:
         measure, values = "mean rank", ranks.mean(axis="columns").round(2)

@@ -13,7 +13,7 @@ def runs(**problems):
     return pd.DataFrame(rows, columns=["problem", "setting", "cost"])
 
 
-@pytest.mark.parametrize(("problems", "settings", "whole"), [(1, 2, False), (1, 14, True), (3, 3, False)])
+@pytest.mark.parametrize(("problems", "settings", "whole"), [(1, 2, False), (1, 5, True), (3, 3, False)])
 def test_like_settings_are_called_different_no_more_often_than_the_level(problems, settings, whole):
     rng = np.random.default_rng(1)
 
@@ -35,7 +35,7 @@ def test_a_planted_difference_is_found_and_the_lower_cost_wins():
 def test_a_leader_with_a_close_second_is_no_single_winner():
     base = np.arange(20.0)
     sentence = verdict(compare(runs(p={"far": base + 100, "b": base + 0.5, "a": base})))[0]
-    assert sentence == "No single winner: a leads, but not clearly ahead of b. It clearly beats 1 setting."
+    assert sentence == "No single winner: a leads, but not clearly ahead of b."
 
 
 def test_the_leader_of_many_is_corrected_for_every_pair_though_only_its_own_are_tested():

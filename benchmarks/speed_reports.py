@@ -1,0 +1,49 @@
+"""A report's time for each run must not grow with the number of runs."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from aoslab.report import write_comparison
+from aoslab.results import ResultFolder
+from aoslab.sweep import run_sweep
+from benchmarks.timing import Row, compare
+
+SETTINGS = 10
+
+
+def multiplied(source: ResultFolder, out: Path, runs: int) -> Path:
+    """A sweep of `runs` runs, whose tables are links to those of one real run."""
+    rng, seeds = np.random.default_rng(0), range(1, runs // SETTINGS + 1)
+    config, row = (source.path / "config.yaml").read_text(), source.runs()
+    for setting in range(SETTINGS):
+        folder = out / str(setting)
+        for kind in ("traces", "operators"):
+            (folder / kind).mkdir(parents=True)
+            for seed in seeds:
+                os.link(source.file(kind, 1), folder / kind / f"{seed}.parquet")
+        (folder / "config.yaml").write_text(config.replace("window: 10", f"window: {setting + 1}"))
+        table = row.loc[[0] * len(seeds)].assign(seed=seeds, best=rng.poisson(20 + setting, len(seeds)))
+        table.to_csv(folder / "runs.csv", index=False)
+    return out
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        source = ResultFolder(*run_sweep([["preset=compass", "budget=1000", f"out={scratch / 'one'}"]]))
+        sweeps = {runs: multiplied(source, scratch / str(runs), runs) for runs in (1_000, 10_000)}
+
+        def report(runs: int) -> int:
+            write_comparison([sweeps[runs]], sweeps[runs])
+            return runs
+
+        work = "`aos report` over 10,000 runs, for each run"
+        yield compare(work, lambda: report(10_000), "over 1,000 runs", lambda: report(1_000), 1, rounds=1)
+
+
+if __name__ == "__main__":
+    print(*rows(), sep="\n")
