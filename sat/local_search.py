@@ -15,7 +15,7 @@ from sat.walk import Walk
 
 # Work is counted in ticks, each about one visit to a clause. A call has enough of them to outweigh its
 # overhead in Python, and few enough that a time limit or a signal is soon seen.
-FEWEST_TICKS, MOST_TICKS = 300_000, 60_000_000
+FEWEST_TICKS, MOST_TICKS = 300_000, 10_000_000
 UNIT_PENALTY = 16
 
 
@@ -23,8 +23,9 @@ UNIT_PENALTY = 16
 class LocalSearch(ABC):
     """A walk that goes on from call to call. A call's child is the best assignment that it met.
 
-    A call does about the work of `effort` evaluations, and reports its work in that unit. After `patience`
-    calls without a new low, the walk starts again from a parent chosen by tournament, with more patience.
+    A call does about the work of `effort` evaluations, and reports its work in that unit. The first walk
+    starts from the best individual. Walk k ends after k × `patience` calls without a new low, and the next
+    starts from a parent chosen by tournament.
     """
 
     effort: float = 50
@@ -45,7 +46,8 @@ class LocalSearch(ABC):
             raise ValueError(f"{type(self).__name__} is an operator for SAT problems")
         walk = problem.walk
         if problem is not self._problem or self._stalled >= self.patience * self._walks:
-            self._problem, self._parent = problem, select(population, rng)
+            self._problem = problem
+            self._parent = select(population, rng) if self._walks else int(population.costs.argmin())
             self._values = (population.rows[self._parent, : problem.n_genes] != 0).view(np.uint8)
             self._lowest, self._stalled = math.inf, 0
             self._begin(walk, rng)
