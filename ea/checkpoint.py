@@ -23,9 +23,10 @@ from typing import Any
 
 import numpy as np
 
+from aos.checks import number, whole
 from aos.parts import Floats
-from aos.randomness import Seed, seed_sequence
-from ea.real.objective import Objective
+from aos.randomness import Seed, child_seed, seed_sequence
+from ea.real.objective import MAX_WORKERS, Objective
 
 FORMAT, VERSION = "aoslab checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -42,7 +43,8 @@ class Checkpoint:
         if not isinstance(path, str | os.PathLike):
             raise ValueError(f"checkpoint must be the path of a file, not {path!r}")
         self.path, self._objective = Path(path), objective
-        root = seed_sequence(seed)
+        self.seed = root = seed_sequence(seed)
+        self.start: Floats | None = None
         self._header: dict[str, Any] = {
             "format": FORMAT,
             "version": VERSION,
@@ -65,17 +67,8 @@ class Checkpoint:
         objective.workers = self._header["workers"]  # the broods keep their sizes on another machine
 
     @property
-    def seed(self) -> np.random.SeedSequence:
-        entropy, spawn_key = self._header["seed"]
-        return np.random.SeedSequence(entropy, spawn_key=spawn_key + [self.spent] * (self.spent > 0))
-
-    @property
     def spent(self) -> int:
         return self._header["spent"]
-
-    @property
-    def start(self) -> list[float] | None:
-        return self._header["start"]
 
     def recall(self, rows: Floats) -> list[float]:
         """The costs of as many of the rows as the journal still holds."""
@@ -111,22 +104,22 @@ class Checkpoint:
         self._header["spent"] += len(self._costs) - bool(self._best)
         lines = [self._header]
         if self._best:
-            cost, self._header["start"] = self._best
-            self._verify(np.array(self.start), cost)
-            lines.append({"points": [_key(np.array(self.start))], "costs": [cost], "best": self._best})
+            cost, start = self._best[0], np.array(self._best[1])
+            self._verify(start, cost)
+            self._header["start"] = start.tolist()
+            lines.append({"points": [_key(start)], "costs": [cost], "best": self._best})
         self._append(*lines)
         for line in lines:
             self._take(line)
 
     def _verify(self, row: Floats, cost: float) -> None:
-        """Refuse an objective that steadily gives a point another value now. A noisy one cannot be checked."""
-        values: set[float] = set()
-        while not self._verified:
+        """Refuse an objective that now gives the point another value, three times alike: it is not noise."""
+        if not self._verified:
             value = self._objective(row)
-            if value in values and self._objective(row) == value:
+            changed = not math.isclose(value, cost, rel_tol=1e-9)
+            if changed and self._objective(row) == value == self._objective(row):
                 raise ValueError(f"{self.path} belongs to another objective: delete it, or name another file")
-            self._verified = bool(values) or math.isclose(value, cost, rel_tol=1e-9)
-            values.add(value)
+            self._verified = True
 
     def _read(self, seeded: bool) -> bool:
         """False if there is nothing to resume."""
@@ -137,9 +130,9 @@ class Checkpoint:
             if not opening.startswith(file.read(len(opening))):
                 raise ValueError(f"{self.path} exists and is not a checkpoint: name another file")
             file.seek(0)
-            for number, text in enumerate(file, 1):
+            for place, text in enumerate(file, 1):
                 if text.endswith(b"\n"):  # a kill may have torn the last line
-                    self._parse(text, number)
+                    self._parse(text, place)
                     length += len(text)
             saved = self._header
             changed = [
@@ -153,25 +146,36 @@ class Checkpoint:
             file.truncate(length)
         return length > 0
 
-    def _parse(self, text: bytes, number: int) -> None:
+    def _parse(self, text: bytes, place: int) -> None:
         try:
             line = json.loads(text)
             version = line.get("version", VERSION)
             if version <= VERSION:
                 return self._take(line)
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
-            raise ValueError(f"{self.path}, line {number}: the checkpoint is damaged") from None
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            raise ValueError(f"{self.path}, line {place}: the checkpoint is damaged") from None
         raise ValueError(f"{self.path} has format version {version}, newer than {VERSION}: upgrade aoslab")
 
     def _take(self, line: dict[str, Any]) -> None:
         if "format" in line:
             self._header = {name: line[name] for name in self._header}
             self._points, self._costs, self._replayed = array("L"), array("d"), 0
+            whole("workers", line["workers"], high=MAX_WORKERS)
+            whole("spent", line["spent"], low=0)
+            self.seed = np.random.SeedSequence(line["seed"][0], spawn_key=line["seed"][1])
+            if self.spent:  # or the new leg would try the old one's points again
+                self.seed = child_seed(self.seed, self.spent)
+            self.start = None if line["start"] is None else self._point(line["start"])
         else:
             for point, cost in zip(line["points"], line["costs"], strict=True):
                 self._points.append(point)
                 self._costs.append(cost)
-            self._best = line["best"]
+            if line["best"] is not None:
+                cost, point = line["best"]
+                self._best = [number("cost", cost), self._point(point).tolist()]
+
+    def _point(self, numbers: Any) -> Floats:
+        return np.array(numbers, float).reshape(len(self._header["settings"]["bounds"][0]))
 
     def _append(self, *lines: dict[str, Any]) -> None:
         with open(self.path, "ab") as file:

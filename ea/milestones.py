@@ -1,4 +1,4 @@
-"""A gain for a pool of whole searches, which a stream of tiny records cannot game."""
+"""A gain for a pool of whole searches, which a stream of tiny records cannot game. The rules are ours."""
 
 import math
 from typing import Any
@@ -7,20 +7,26 @@ from ea.parts import Brood
 from ea.population import Population
 
 _MEMORY = 0.1
-_DOUBLING = 3.0
+_DOUBLING_EVALUATIONS = 3.0
 _MAX_DOUBLINGS = 10.0
+_PATIENCE_PER_GENE = 100.0
+_LATENESS = 4.0
 
 
 class Milestones:
     """1 for a record of a new size, otherwise 0; and a rising cost for an operator that has run dry.
 
     A record's size is the power of two by which it lowers the best cost. Each size pays an operator once,
-    and again only when the run has grown by a tenth. A search that converges passes through size after size,
-    so it is paid for each digit that it gains. One that creeps repeats itself, and is soon paid nothing.
+    and again only when the run has grown by a tenth. A search that converges passes through size after
+    size, so it is paid for each digit that it gains. One that creeps repeats itself, and is paid ever less.
 
-    An operator that can `learn` may be on its way to something, however long it fails. One that cannot will
-    do no better next time, so its cost doubles with every three evaluations since its last milestone, up to
-    a thousandfold. Otherwise each such operator would take an equal share whenever the search is stuck.
+    When nothing pays, a selector gives each operator the same cost. So an evaluation's price depends on d,
+    the operator's evaluations since its last milestone:
+
+    - 2^(d/3), up to 1,024, for an operator that cannot `learn`: it will do no better next time.
+    - 1 + d/(100·genes) for one that can: it may be on its way to something.
+    - 1 for the leader: the learner whose record has the highest improvement × evaluations⁴. A late record
+      is harder to set, and one that only polishes another's does not take the lead.
     """
 
     def __init__(self) -> None:
@@ -29,25 +35,33 @@ class Milestones:
     def reset(self) -> None:
         self._evaluations = 0
         self._accounts: dict[int, Earnings] = {}
+        self._leader: Earnings | None = None
+        self._lead = -math.inf
 
     def before(self, population: Population, brood: Brood) -> tuple[float, Brood]:
         return population.best_cost, brood
 
     def after(self, population: Population, noted: tuple[float, Brood]) -> tuple[float, float]:
         record, brood = noted
-        children, operator = len(brood.costs), brood.operator
+        children, key = len(brood.costs), id(brood.operator)
+        account = self._accounts.get(key) or self._accounts.setdefault(key, Earnings(brood.operator))
         self._evaluations += children
-        account = self._accounts.get(id(operator)) or self._accounts.setdefault(
-            id(operator), Earnings(operator)
-        )
-        paid = population.best_cost < record and account.claim(
-            record - population.best_cost, self._evaluations
-        )
-        if not account.learns:
-            account.dry = 0 if paid else account.dry + children
-            price = 2 ** min(account.dry / _DOUBLING, _MAX_DOUBLINGS)
-            brood.work = price * (children if brood.work is None else brood.work)
+        paid = population.best_cost < record and self._claim(account, record - population.best_cost)
+        account.dry = 0 if paid else account.dry + children
+        if account is not self._leader:
+            work = children if brood.work is None else brood.work
+            brood.work = work * account.price(population.best_row.size)
         return float(paid), 0.0
+
+    def _claim(self, account: "Earnings", improvement: float) -> bool:
+        size, now = math.frexp(improvement)[1], self._evaluations
+        if now < account.paid_at.get(size, 0) * (1 + _MEMORY):
+            return False
+        account.paid_at[size] = now
+        lead = math.log(improvement) + _LATENESS * math.log(now)
+        if account.learns and self._lead < lead < math.inf:
+            self._leader, self._lead = account, lead
+        return True
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -59,12 +73,10 @@ class Earnings:
 
     def __init__(self, operator: Any) -> None:
         self.operator, self.learns = operator, hasattr(operator, "learn")
+        self.paid_at: dict[int, int] = {}
         self.dry = 0
-        self._paid_at: dict[int, int] = {}
 
-    def claim(self, improvement: float, now: int) -> bool:
-        size = math.frexp(improvement)[1]
-        if now < self._paid_at.get(size, 0) * (1 + _MEMORY):
-            return False
-        self._paid_at[size] = now
-        return True
+    def price(self, genes: int) -> float:
+        if self.learns:
+            return 1 + self.dry / (_PATIENCE_PER_GENE * genes)
+        return 2 ** min(self.dry / _DOUBLING_EVALUATIONS, _MAX_DOUBLINGS)

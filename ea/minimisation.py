@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import OptimizeResult
 
+from aos.clock import running_time
 from aos.parts import Floats
 from ea.checkpoint import Checkpoint
 from ea.parts import Brood
@@ -31,7 +31,7 @@ class MinimizeResult(OptimizeResult):
 
 @dataclass
 class Limits:
-    """What ends a run before its budget does. `target` is a cost, and `deadline` a `time.monotonic()`."""
+    """What ends a run before its budget does. `target` is a cost, and `deadline` a `running_time()`."""
 
     target: float = -math.inf
     patience: float = math.inf
@@ -123,7 +123,7 @@ class Minimisation:
     def _in_time(self, costs: Iterator[float]) -> Iterator[float]:
         for cost in costs:
             yield cost
-            self._out_of_time = time.monotonic() >= self.limits.deadline
+            self._out_of_time = running_time() >= self.limits.deadline
             if self._out_of_time and not self.objective.evaluates_whole_batches:
                 return
 

@@ -2,10 +2,8 @@
 
 import math
 import os
-import time
 import warnings
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from aos import Controller, Fixed
 from aos.checks import number, positive, whole
+from aos.clock import running_time
 from aos.parts import Floats
 from aos.randomness import Seed
 from ea.checkpoint import Checkpoint, Diverged
@@ -78,12 +77,12 @@ def minimize(
     start = None if x0 is None else _read_start(x0, objective)
     if budget is not None or time_limit is None:
         budget = whole("budget", BUDGET_PER_COORDINATE * objective.dimension if budget is None else budget)
-    if np.array_equal(objective.lower, objective.upper):
+    if np.array_equal(*objective.span):
         budget = 1
     limits = Limits(
         -math.inf if target is None else objective.sign * number("target", target),
         math.inf if patience is None else whole("patience", patience),
-        math.inf if time_limit is None else _deadline(positive("time_limit", time_limit)),
+        math.inf if time_limit is None else running_time() + positive("time_limit", time_limit),
         None if callback is None else read_callback(callback),
     )
     journal = None
@@ -97,7 +96,7 @@ def minimize(
             controller,
             budget=max(1, budget - journal.spent) if journal and budget else budget,
             seed=journal.seed if journal else seed,
-            initial=np.array([journal.start]) if journal and journal.start else start,
+            initial=journal.start[None] if journal and journal.start is not None else start,
             offspring=objective.workers,
             observer=observer,
             **portfolio_options(),
@@ -161,14 +160,3 @@ def _settings(objective: Objective, start: Floats | None) -> dict[str, Any]:
         "maximize": objective.sign < 0,
         "x0": None if start is None else start[0].tolist(),
     }
-
-
-def _deadline(seconds: float) -> float:
-    _load_kernels()
-    return time.monotonic() + seconds
-
-
-@cache
-def _load_kernels() -> None:
-    """A first run compiles for some seconds, which must not be taken from a user's time limit."""
-    minimize(lambda x: x @ x, [(-1, 2)] * 2, budget=300, seed=0)

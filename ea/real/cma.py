@@ -13,10 +13,6 @@ from ea.real.restarting import RestartingSearch, is_spent
 
 _MAX_DOUBLINGS = 9
 _REACH = 100.0
-_SIGMA = 0.2
-_GROW = 2.0
-_FIRST = 1
-_WIN = 1.0
 
 
 class CMAES(RestartingSearch):
@@ -24,17 +20,17 @@ class CMAES(RestartingSearch):
 
     Children are mean + σ·width·A·z, where A is the Cholesky factor of C (Krause et al., 2016), and z is
     standard normal. It starts with σ = 0.2: first at the best point, later in the middle 80% of the box.
+    It starts again when its distribution degenerates, when its costs have settled, or when its median
+    cost over a window of 10 + 30n/λ generations is no better than two windows earlier.
     """
 
     label = "CMA-ES"
 
     def start(self, rng: Stream) -> None:
         n = self.space.n
-        size = self.space.filled(int((4 + int(3 * math.log(n))) * _GROW ** min(self.starts, _MAX_DOUBLINGS)))
-        self.mean = (
-            self.space.sample(1, rng, margin=0.1)[0] if self.starts or not _FIRST else self.best_point()
-        )
-        self.sigma = _SIGMA
+        size = self.space.filled((4 + int(3 * math.log(n))) * 2 ** min(self.starts, _MAX_DOUBLINGS))
+        self.mean = self.space.sample(1, rng, margin=0.1)[0] if self.starts else self.best_point()
+        self.sigma = 0.2
         self.covariance, self._factor = np.eye(n), np.eye(n)
         self._weights, self._rates = strategy(n, size)
         self._paths = np.zeros((3, n))
@@ -44,8 +40,8 @@ class CMAES(RestartingSearch):
         # An integer coordinate must keep its chance of reaching the next whole number.
         self._least_spread = self.space.integer * min(0.2, 0.15 + 1 / n) / self.space.width
         self._generation = 0
-        self._factor_period = 1 + n // 50
-        self._window = int(_WIN * (10 + 30 * n // size))
+        self._factor_period = 1 + n // 50  # a factor costs n³, and a large C changes slowly
+        self._window = 10 + 30 * n // size
         self._lows: deque[float] = deque(maxlen=10)
         self._medians: deque[float] = deque(maxlen=3 * self._window)
 
@@ -65,9 +61,8 @@ class CMAES(RestartingSearch):
             self.mean, self.sigma, self.space.width, self.covariance, self._paths, self._normals, self._steps,
             self._order, self._weights, self._rates, self._least_spread, self._generation, self._scratch,
         )  # fmt: skip
-        if not self.sigma or not (
-            self._generation % self._factor_period or factorise(self.covariance, self._factor)
-        ):
+        due = self._generation % self._factor_period == 0
+        if not self.sigma or (due and not factorise(self.covariance, self._factor)):
             return False
         self._lows.append(low)
         self._medians.append(middle)

@@ -9,13 +9,18 @@ from aos.parts import Floats
 from aos.randomness import State, Stream, below, uniform
 from ea.real.restarting import RestartingSearch, is_spent
 
-_MEMBERS = 16
-_GENES = 1.0
-_SHARE = 1
+_MEMBERS = 12
+_FURTHER_GENES = 0.3
+_REACH = 100.0
 
 
 class DifferentialEvolution(RestartingSearch):
-    """DE/rand/1/bin (Storn and Price, 1997), set to change few coordinates at a time."""
+    """DE/rand/1/bin (Storn and Price, 1997), set for functions whose coordinates barely interact.
+
+    It has 12 members. A trial changes one gene, and each other with chance CR = min(0.1, 0.3/n). F is 1 half
+    the time, which jumps from one valley to its like, and otherwise from U[0.3, 0.9]. A gene that leaves the
+    box goes midway between its parent and the bound. The best point of all replaces the best member.
+    """
 
     label = "DE"
 
@@ -23,13 +28,12 @@ class DifferentialEvolution(RestartingSearch):
         self.members = self.space.sample(self.space.filled(_MEMBERS), rng)
         self.costs = np.full(len(self.members), math.inf)
         self._trials = self.members.copy()
-        self._rate = min(0.1, _GENES / self.space.n)
-        self._low = math.nan
-        self._known = self.population.best_cost if self.starts and _SHARE == 2 else math.inf
+        self._rate = min(0.1, _FURTHER_GENES / self.space.n)
+        self._low: float | None = None  # the first brood is the members themselves
 
     def propose(self, rng: Stream) -> Floats:
-        if self._low == self._low:
-            if _SHARE and self.population.best_cost < min(self._low, self._known):
+        if self._low is not None:
+            if self.population.best_cost < self._low:
                 best = self.costs.argmin()
                 self.members[best], self.costs[best] = self.best_point(), self.population.best_cost
             _vary(self.members, self.space.limits, self._rate, rng.state, self._trials)
@@ -37,7 +41,7 @@ class DifferentialEvolution(RestartingSearch):
 
     def update(self, costs: Floats) -> bool:
         self._low, high = _select(self.members, self.costs, self._trials, costs)
-        return not is_spent(self._low, high, self.population.best_cost, 100.0)
+        return not is_spent(self._low, high, self.population.best_cost, _REACH)
 
 
 @kernel

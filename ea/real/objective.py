@@ -16,6 +16,8 @@ from ea.real.workers import Workers
 
 MapLike = Callable[[Callable[[Floats], Any], Iterable[Floats]], Iterable[Any]]
 
+MAX_WORKERS = 1024
+
 _COLUMNS = "with vectorized=True, each column of x is a point, as in SciPy"
 
 
@@ -70,7 +72,7 @@ class Objective(BoxProblem):
             at_once = self.evaluates_whole_batches
             vars(error)["x"] = x = rows[done:].T.copy() if at_once else rows[done].copy()
             where = "one of the columns of" if at_once else "the point"
-            error.add_note(f"The objective failed at {where} x = {np.array2string(x, **_EXACT)}")
+            error.add_note(f"The objective failed at {where} x = {_SHORT.repr(x.tolist())}")
             raise
 
     def adopt_seed(self, seed: np.random.SeedSequence) -> None:
@@ -89,7 +91,7 @@ class Objective(BoxProblem):
         if self._map:
             return self._map(function, list(rows))
         if self._processes == 1:
-            return map(function, rows)
+            return (function(x) for x in rows)  # `map` would take a StopIteration for the end
         self._pool = self._pool or Workers(function, self._processes)
         return self._pool.map(rows)
 
@@ -124,7 +126,8 @@ class _WithArguments:
         return self.function(x, *self.args)
 
 
-_EXACT: dict[str, Any] = {"separator": ", ", "floatmode": "unique", "max_line_width": 10**6, "threshold": 100}
+_SHORT = reprlib.Repr()
+_SHORT.maxlist = 20
 
 
 def _number(value: Any) -> float:
@@ -146,4 +149,4 @@ def _count(workers: Any) -> int:
         from joblib import cpu_count
 
         return int(cpu_count())
-    return whole("workers", workers, high=1024)
+    return whole("workers", workers, high=MAX_WORKERS)

@@ -28,17 +28,14 @@ class BoxProblem:
         self.lower, self.upper = _read_bounds(bounds)
         self.dimension = len(self.lower)
         self.bounded = bounded
-        self.integrality = np.zeros(self.dimension, bool)
-        if integrality is not None:
-            self.integrality[:] = integrality
-        limits = np.array([self.lower, self.upper]) if bounded else np.outer([-1, 1], self.lower * 0 + np.inf)
-        limits[:, self.integrality] = (
-            np.ceil(limits[0, self.integrality]),
-            np.floor(limits[1, self.integrality]),
-        )
-        if (empty := np.flatnonzero(limits[0] > limits[1])).size:
+        self.integrality = whole = _read_integrality(integrality, self.dimension)
+        box = np.array([self.lower, self.upper])
+        box[:, whole] = np.ceil(self.lower[whole]), np.floor(self.upper[whole])
+        if (empty := np.flatnonzero(box[0] > box[1])).size:
             raise ValueError(f"the bounds of integer coordinate {empty[0]} hold no whole number")
-        self._limits = limits
+        self._limits = box if bounded else np.outer([-np.inf, np.inf], np.ones(self.dimension))
+        self.span = box + np.outer([-0.5, 0.5], whole & (box[0] < box[1]))
+        """The lower and the upper end of where to draw, so that rounding favours no whole number."""
         self.diversity = Dispersion(self.upper - self.lower)
 
     def evaluate(self, rows: Floats) -> Floats:
@@ -59,7 +56,7 @@ class BoxProblem:
         return rows
 
     def sample(self, n: int, rng: Stream) -> Floats:
-        return self.prepare(rng.uniform(self.lower, self.upper, (n, self.dimension)))
+        return self.prepare(rng.uniform(self.span[0], self.span[1], (n, self.dimension)))
 
     def prepare(self, rows: Floats) -> Floats:
         """A copy of the rows, clipped to the box, with integer coordinates rounded."""
@@ -70,8 +67,9 @@ class BoxProblem:
 
 def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
     try:
-        pairs = np.array(np.column_stack((bounds.lb, bounds.ub)) if hasattr(bounds, "lb") else bounds, float)
-    except (TypeError, ValueError):
+        given = np.column_stack((bounds.lb, bounds.ub)) if hasattr(bounds, "lb") else list(bounds)
+        pairs = np.array(given, float)
+    except (TypeError, ValueError, OverflowError):
         pairs = np.empty(0)
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
         raise ValueError("bounds must hold a (lower, upper) pair of numbers for each coordinate")
@@ -80,6 +78,13 @@ def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
             fault = "reversed" if lower > upper else "not finite"
             raise ValueError(f"the bounds of coordinate {coordinate} are {fault}: ({lower}, {upper})")
     return pairs[:, 0].copy(), pairs[:, 1].copy()
+
+
+def _read_integrality(integrality: ArrayLike | None, dimension: int) -> NDArray[np.bool_]:
+    flags = np.asarray(False if integrality is None else integrality)
+    if flags.shape not in ((), (1,), (dimension,)) or not np.isin(flags, (0, 1)).all():
+        raise ValueError(f"integrality must be true or false, for all {dimension} coordinates or for each")
+    return np.broadcast_to(flags, dimension).astype(bool)
 
 
 @kernel

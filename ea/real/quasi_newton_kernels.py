@@ -47,11 +47,11 @@ def descend(
     inverse_hessian: Floats,
     memory: Floats,
     direction: Floats,
-    first: float,
 ) -> float:
     """Update the inverse Hessian H, set `direction` to −H·gradient, and return the slope along it.
 
-    `memory` holds the last point, the last gradient and a row to work in. H starts as all zeros.
+    `memory` holds the last point, the last gradient and a row to work in. H is all zeros at first,
+    and is then set for a step of half the box. A coordinate that presses on a limit is held there.
     """
     n = len(x)
     s, y = memory[0], memory[1]
@@ -66,13 +66,12 @@ def descend(
         _update(inverse_hessian, s, y, memory[2])
     else:
         for i in range(n):
-            inverse_hessian[i, i] = first / steepest if steepest else 0.0
+            inverse_hessian[i, i] = 0.5 / steepest if steepest else 0.0
     slope = 0.0
     for i in range(n):
         step = -dot(inverse_hessian[i], gradient, n)
-        held = (x[i] <= limits[0, i] and (step < 0 or not gradient[i])) or (
-            x[i] >= limits[1, i] and (step > 0 or not gradient[i])
-        )
+        outward = step < 0 if x[i] <= limits[0, i] else step > 0
+        held = not limits[0, i] < x[i] < limits[1, i] and (outward or not gradient[i])
         direction[i] = 0.0 if held else step * width[i]
         slope += 0.0 if held else step * gradient[i]
         s[i], y[i] = x[i], gradient[i]

@@ -19,20 +19,21 @@ class Space:
     def __init__(self, problem: BoxProblem) -> None:
         if not isinstance(problem, BoxProblem):
             raise ValueError("these operators need a problem over real vectors, with bounds")
-        self.free = np.flatnonzero(problem.upper > problem.lower)
+        lower, upper = problem.span
+        self.free = np.flatnonzero(upper > lower)
         self.free = self.free if self.free.size else np.arange(1)
         self.n = len(self.free)
         if self.n > MAX_DIMENSION:
             raise ValueError(f"these operators take at most {MAX_DIMENSION:,} coordinates, not {self.n:,}")
-        self.lower, self.upper = problem.lower[self.free], problem.upper[self.free]
-        self.width = np.where(self.upper > self.lower, self.upper - self.lower, 1.0)
+        self.lower, upper = lower[self.free], upper[self.free]
+        self.width = np.where(upper > self.lower, upper - self.lower, 1.0)
         self.integer = problem.integrality[self.free]
-        self.limits = np.array([self.lower, self.upper])
+        self.limits = np.array([self.lower, upper])
         """What no child passes: the bounds, or infinities where the box is only a place to start."""
         if not problem.bounded:
             self.limits[0], self.limits[1] = -np.inf, np.inf
         self.workers = problem.workers
-        self._fixed = None if self.n == problem.dimension else problem.lower
+        self._fixed = None if self.n == problem.dimension else lower
 
     def rows(self, points: Floats) -> Floats:
         if self._fixed is None:

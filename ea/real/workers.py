@@ -1,6 +1,9 @@
 """Worker processes for a slow objective."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
 from multiprocessing import current_process
 from typing import Any
 
@@ -27,14 +30,24 @@ class Workers:
         def call(x: Any) -> Any:
             return vars(current_process())["objective"](x)
 
-        self._call = call
+        self._call, self._count = call, count
         threads = dict.fromkeys(_THREAD_LIMITS, str(max(1, cpu_count() // count)))
         self._executor = ProcessPoolExecutor(count, initializer=install, env=threads)
 
     def map(self, points: Iterable[Any]) -> Iterator[Any]:
         """The values in order. A worker takes the next point as soon as it is free."""
-        futures = [self._executor.submit(self._call, x) for x in points]
-        return (future.result() for future in futures)
+        waiting = iter(points)
+        futures: deque[Future[Any]] = deque()
+        while True:
+            while futures and futures[0].done():
+                yield futures.popleft().result()
+            # With more than this under way, loky fails when it is closed.
+            busy = [future for future in futures if not future.done()]
+            new = [self._executor.submit(self._call, x) for x in islice(waiting, 2 * self._count - len(busy))]
+            futures.extend(new)
+            if not futures:
+                return
+            wait(busy + new, return_when=FIRST_COMPLETED)
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=True)
