@@ -27,6 +27,11 @@ ADVICE = {
     "collapsed": "If that best is good enough, stop at the collapse. If not, try restarts, a larger "
     "population, weaker selection or more mutation; under a controller, an angle nearer 0.",
 }
+ADVICE_WHILE_IMPROVING = {
+    "intensifying": "A larger budget may well find better.",
+    "drifting": "Selection, if any, was too slow to stand out from chance. A larger budget may find better, "
+    "and stronger selection or a smaller population may find it sooner.",
+}
 
 
 @dataclass(frozen=True)
@@ -94,8 +99,7 @@ def _story(best: pd.Series, stretches: pd.DataFrame, found: int, overview: str) 
     headline = (
         f"The search was {regime} towards the end of its {total:,} evaluations, and the best still improved."
     )
-    advice = "A larger budget may well find better." if regime == "intensifying" else ADVICE[regime]
-    return [headline, overview, reached, advice]
+    return [headline, overview, reached, (ADVICE | ADVICE_WHILE_IMPROVING)[regime]]
 
 
 def _shares(stretches: pd.DataFrame, since: int) -> pd.Series:
