@@ -169,7 +169,10 @@ class _Resolution:
 
     def _known(self, group: str, name: Any) -> str:
         if name not in self.sources.options(group):
-            raise ValueError(f"there is no {group} {name!r}{hint(str(name), self.sources.options(group))}")
+            advice = hint(str(name), self.sources.options(group))
+            if group == "angle" and str(name).startswith(("pi", *"0123456789")):
+                advice = f"; write angle=fixed angle.theta={name}"
+            raise ValueError(f"there is no {group} {name!r}{advice}")
         return name
 
     def _no_such_parameter(self, group: str, node: Node, name: str) -> str:

@@ -75,10 +75,8 @@ def instantiate(group: str, node: Any) -> Any:
     arguments = {key: instantiate(group, value) for key, value in node.items() if key != "_target_"}
     if _is_the_part(group, target):
         return functools.update_wrapper(functools.partial(target, **arguments), target)
-    if not _takes_parameters(target):
-        return copy.deepcopy(target)
     try:
-        return target(**arguments)
+        return target(**arguments) if _takes_parameters(target) else copy.deepcopy(target)
     except ValueError as error:
         raise ValueError(str(error) if group in str(error) else f"{group}: {error}") from error
     except Exception as error:  # the user's class may fail in any way

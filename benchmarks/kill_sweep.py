@@ -43,7 +43,7 @@ def main(kills: int) -> bool:
             before, process = set(killed.glob("*/.*.partial")), start(killed)
             while process.poll() is None and set(killed.glob("*/.*.partial")) <= before:
                 time.sleep(0.002)
-            time.sleep(rng.uniform(0, 0.25))
+            time.sleep(rng.uniform(0, 0.15))
             if process.poll() is not None:
                 raise SystemExit(f"the sweep ended before kill {kill + 1}")
             (os.killpg if kill % 2 else os.kill)(process.pid, signal.SIGKILL)

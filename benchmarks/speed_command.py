@@ -53,7 +53,7 @@ def slow_rows() -> Iterator[Row]:
     seconds = {}
     for jobs in (1, 2):
         started = time.perf_counter()
-        aos(f"run {SWEEP} runs=30 budget=30000 target=null jobs={jobs}")()
+        aos(f"run {SWEEP} runs=30 budget=12000 target=null jobs={jobs}")()
         seconds[jobs] = [time.perf_counter() - started]
     yield Row("A sweep of 240 runs on two workers, with its page", "one worker", seconds[2], seconds[1], 1.7)
 

@@ -102,6 +102,8 @@ def test_every_file_names_a_part_with_the_parameters_that_it_gives(group, name):
         ("selecter=dmab", "did you mean selector?"),
         ("budjet=5", "did you mean budget?"),
         ("preset=compas", "did you mean compass?"),
+        ("angle=pi/4", "angle.theta=pi/4"),
+        ("selector=mine.np", "mine.np failed"),
         ("angle=up", "always_moving"),
         ("selector=dmab selector.C=1", "it has selector.c, selector.delta"),
         ("problem.path=a.cnf", "it is a key of problem=dimacs"),
