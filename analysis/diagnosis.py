@@ -74,15 +74,15 @@ def _sentences(snapshots: pd.DataFrame, stretches: pd.DataFrame) -> list[str]:
 
 
 def _story(best: pd.Series, stretches: pd.DataFrame, found: int, overview: str) -> list[str]:
-    total, final, ending = int(best.index[-1]), best.iloc[-1], stretches.iloc[-1]
+    total, final, ending = int(best.index[-1]), float(best.iloc[-1]), stretches.iloc[-1]
     idle = 1 - found / total
     reached = f"The best, {number(final)}, was reached by evaluation {found:,}"
     reached += f", so the last {_percent(idle)} of the run gained nothing." if idle else "."
-    close = (best - final).abs() <= 1e-3 * min(abs(final), abs(final - best.iloc[0]))
+    close = (best - final).abs() <= 1e-3 * min(abs(final), abs(final - float(best.iloc[0])))
     if found - close.idxmax() >= 0.1 * total:
         reached += f" It was within 0.1% of that by evaluation {close.idxmax():,}."
     if ending.regime == "collapsed" and ending.start - found < STALLED * total:
-        before = best.get(ending.start, best.iloc[0])
+        before = float(best.get(ending.start, best.iloc[0]))
         since = (
             "did not improve again" if before == final else f"then improved by {number(abs(final - before))}"
         )

@@ -43,7 +43,7 @@ def _collapsed(snapshots: pd.DataFrame, level: pd.Series) -> pd.Series:
     """Nearly all copies, or narrow and no longer finding anything: a search closing in is narrow too."""
     narrow = _median(level) < NARROW
     best = snapshots["best"].where(np.isfinite)
-    worthwhile = 1e-8 * np.minimum(best.abs(), best.max() - best.min())
+    worthwhile = 1e-8 * np.minimum(best.abs(), float(best.max()) - float(best.min()))
     finds = narrow & (best.diff().abs() > worthwhile)
     # The last snapshots have too little future of their own, and share the last whole window.
     finds_soon = finds[::-1].rolling(min(PATIENCE, len(finds))).max()[::-1].ffill() > 0
