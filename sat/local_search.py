@@ -15,7 +15,7 @@ from sat.walk import Walk
 
 # Work is counted in ticks, each about one visit to a clause. A call has enough of them to outweigh its
 # overhead in Python, and few enough that a time limit or a signal is soon seen.
-FEWEST_TICKS, MOST_TICKS = 300_000, 10_000_000
+FEWEST_TICKS, MOST_TICKS = 1_000_000, 10_000_000
 UNIT_PENALTY = 16
 
 

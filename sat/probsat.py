@@ -32,7 +32,8 @@ class ProbSat(LocalSearch):
         self.flips = 0
 
     def _begin(self, walk: Walk, rng: Stream) -> None:
-        self._penalties, unit = np.empty(0, u32), 1
+        self._penalties: Indices | None = None
+        unit = 1
         if walk.weighted:
             self._penalties, unit = penalties_of(walk), UNIT_PENALTY
             self._penalties[walk.weights >= walk.hard_weight] *= _HARD_FACTOR
@@ -48,12 +49,14 @@ class ProbSat(LocalSearch):
 
 
 @long_kernel
-def _wander(walk: Walk, penalties: Indices, chances: Floats, ticks: int, state: State) -> tuple[int, int]:
+def _wander(
+    walk: Walk, penalties: Indices | None, chances: Floats, ticks: int, state: State
+) -> tuple[int, int]:
     used = flips = 0
     while used < ticks and walk.tally[0].false:
         bits = word(state)
         clause = _any_false(walk, bits >> u64(32))
-        if not is_hard(walk, clause):  # the heavier of two
+        if penalties is not None and not is_hard(walk, clause):  # the heavier of two
             other = _any_false(walk, u64(u32(bits)))
             clause = other if walk.weights[other] > walk.weights[clause] else clause
         used += flip(walk, penalties, choose_literal(walk, clause, chances, bits))[2]

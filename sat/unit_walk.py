@@ -47,7 +47,7 @@ class UnitWalk(LocalSearch):
         _sum_literals(walk, self._sweep.full_sums)
 
     def _advance(self, walk: Walk, ticks: int, rng: Stream) -> int:
-        load(walk, np.empty(0, u32))
+        load(walk, None)
         return _sweeps(walk, self._sweep, self._soft_too, ticks, rng.state)
 
 

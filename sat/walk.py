@@ -37,7 +37,7 @@ class Walk(NamedTuple):
     weighted: bool
     values: Values
     sums: NDArray[np.uint64]  # ONE + variable, summed over a clause's true literals
-    breaks: NDArray[np.int64]  # the penalty of the clauses that a variable alone keeps true
+    breaks: Indices  # the penalty of the clauses that a variable alone keeps true
     false: Indices
     places: Indices  # where a false clause stands in `false`
     made: Indices  # the clauses that the last flip made true
@@ -58,7 +58,7 @@ def new_walk(clauses: Clauses) -> Walk:
         weighted=not clauses.unit_weights,
         values=np.zeros(n, np.uint8),
         sums=np.zeros(m, u64),
-        breaks=np.zeros(n + SPARE, np.int64),
+        breaks=np.zeros(n + SPARE, u32),
         false=np.zeros(m + 1, u32),
         places=np.zeros(m, u32),
         made=np.zeros(m + 1, u32),
@@ -78,8 +78,16 @@ def sole(total: np.uint64, n: int, place: int) -> np.uint64:
     return min(total - ONE, u64(n + (place & SPARE - 1)))
 
 
+@inner_kernel
+def _penalty(penalties: Indices | None, clause: int) -> int:
+    """Numba compiles a version for None, in which this costs nothing."""
+    if penalties is None:
+        return 1
+    return np.int64(penalties[clause])
+
+
 @long_kernel
-def load(walk: Walk, penalties: Indices) -> None:
+def load(walk: Walk, penalties: Indices | None) -> None:
     """Count everything afresh from `values`. With no `penalties`, each clause's is 1."""
     tally, n = walk.tally[0], len(walk.values)
     tally.false, tally.hard, tally.soft = 0, 0, 0.0
@@ -91,7 +99,7 @@ def load(walk: Walk, penalties: Indices) -> None:
             variable = u64(walk.literals[place] >> 1)
             total += (ONE + variable) * u64(walk.values[variable] ^ (walk.literals[place] & 1))
         walk.sums[clause] = total
-        walk.breaks[sole(total, n, clause)] += penalties[clause] if len(penalties) else 1
+        walk.breaks[sole(total, n, clause)] += _penalty(penalties, clause)
         if not total:
             walk.false[tally.false], walk.places[clause] = clause, tally.false
             tally.false += 1
@@ -101,10 +109,11 @@ def load(walk: Walk, penalties: Indices) -> None:
 
 
 @inner_kernel
-def flip(walk: Walk, penalties: Indices, rising: int) -> tuple[int, int, int]:
+def flip(walk: Walk, penalties: Indices | None, rising: int) -> tuple[int, int, int]:
     """Make the false literal `rising` true. Returns how many clauses became true and false, and the work.
 
-    Those that became true are at the front of `made`, and the others at the end of `false`.
+    Those that became true are at the front of `made`, and the others at the end of `false`. A weighted
+    formula needs `penalties`.
     """
     tally, sums, breaks, n = walk.tally[0], walk.sums, walk.breaks, len(walk.values)
     variable, falling = u64(rising >> 1), u32(rising ^ 1)
@@ -115,7 +124,7 @@ def flip(walk: Walk, penalties: Indices, rising: int) -> tuple[int, int, int]:
         clause = walk.occurrences[place]
         total = sums[clause]
         sums[clause] = total + ONE + variable
-        breaks[sole(total, n, place)] -= penalties[clause] if len(penalties) else 1
+        breaks[sole(total, n, place)] -= _penalty(penalties, clause)
         walk.made[n_made] = clause
         n_made += u64(not total)
 
@@ -125,19 +134,19 @@ def flip(walk: Walk, penalties: Indices, rising: int) -> tuple[int, int, int]:
         n_false -= u64(1)
         hole, last = walk.places[clause], walk.false[n_false]
         walk.false[hole], walk.places[last] = last, hole
-        made_penalty += penalties[clause] if len(penalties) else 1
+        made_penalty += _penalty(penalties, clause)
 
     still_false = n_false
     for place in range(walk.occurrence_starts[falling], walk.occurrence_starts[u32(falling + 1)]):
         clause = walk.occurrences[place]
         total = sums[clause] = sums[clause] - (ONE + variable)
-        breaks[sole(total, n, place)] += penalties[clause] if len(penalties) else 1
+        breaks[sole(total, n, place)] += _penalty(penalties, clause)
         walk.false[n_false], walk.places[clause] = clause, n_false
         n_false += u64(not total)
     breaks[variable] = made_penalty
 
     tally.false = n_false
-    if walk.weighted:
+    if penalties is not None and walk.weighted:
         for index in range(n_made):
             charge(walk, walk.made[index], -1)
         for index in range(still_false, n_false):

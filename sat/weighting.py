@@ -15,7 +15,7 @@ from sat.walk import Walk, flip, is_hard, load, sole, u32
 _PERIODS = (10, 4, 40)
 _FLAT_CHANCE = 0.15
 _WINDOW = 40
-_HIGHEST_PENALTY = 2**30
+_HIGHEST_PENALTY = 2**24
 _TICKS_PER_STEP = 40
 
 

@@ -60,7 +60,7 @@ def test_the_incremental_state_and_the_child_agree_with_a_recount(method, rows, 
         assert brood.costs[0] == max(tally["best"], 0) + problem.clauses.constant
         if method != "unit_walk":
             penalties = operator._penalties.now if method == "weighting" else operator._penalties
-            penalties = penalties if len(penalties) else np.ones(len(true))
+            penalties = np.ones(len(true)) if penalties is None else penalties
             for variable in range(problem.n_genes):
                 assert walk.breaks[variable] == sum(penalties[[held == [variable] for held in true]])
         if method == "weighting":
