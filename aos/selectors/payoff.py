@@ -12,7 +12,7 @@ from aos.selectors import worth
 from aos.selectors.choice import highest
 from aos.selectors.worth import above_floor, doubt, has_improved, in_units, undoes_a_loss, widen
 
-_GAIN, _UNDONE, _COST, _DROP, _LAST_COST, _NEXT_LOSS, _BOUND, _LOSSES = range(8)
+_DROP, _GAIN, _UNDONE, _COST, _LAST_COST, _NEXT_LOSS, _BOUND, _LOSSES = range(8)
 _VARIANCE, _MASS, _ANY_COST, _UNIT, _RANGE = range(5)
 
 _MEMORY = 0.99  # of G and C, at each success
@@ -61,7 +61,7 @@ class Payoff(PerOperator):
 
 @kernel
 def _dispersion(shared: Floats) -> float:
-    """φ. Gains that never vary would make it 0, and an operator that failed once would never be tried again."""
+    """φ. Were it 0, as gains that never vary would make it, one failure would shut an operator out."""
     return max(shared[_VARIANCE] / shared[_MASS], 1e-12)
 
 
@@ -104,10 +104,10 @@ def _learn(arms: Floats, shared: Floats, index: int, gain: float, cost: float) -
 
     dropped = arm[_COST] > 0 and _watch(arm, shared, gain, cost)
     if dropped:
-        _clear(arms, _DROP)
+        _clear(arms, _COST)
     elif gain > 0:
         for k in range(len(arms)):
-            for column in range(_COST + 1):
+            for column in range(_GAIN, _COST + 1):
                 arms[k, column] *= _MEMORY
     arm[_GAIN] += gain
     arm[_UNDONE] += undone
@@ -118,9 +118,9 @@ def _learn(arms: Floats, shared: Floats, index: int, gain: float, cost: float) -
 
 @kernel
 def _watch(arm: Floats, shared: Floats, gain: float, cost: float) -> bool:
-    """Compare a gain with what was expected: update φ and the cumulative sum. True if that raises an alarm."""
-    expected = cost / arm[_COST] * arm[_GAIN]
-    if 0 < expected < 1e100:
+    """Update φ and the cumulative sum by how far a gain is from what was expected. True on an alarm."""
+    expected = min(cost / arm[_COST], 1e100) * arm[_GAIN]  # C fades to nothing while not allowed
+    if expected > 1e-100:
         deviation = math.sqrt(_dispersion(shared) * expected)
         # The log-likelihood ratio for a fall of two deviations, or to nothing if that is less.
         fall = min(2.0, expected / deviation)
@@ -128,19 +128,16 @@ def _watch(arm: Floats, shared: Floats, gain: float, cost: float) -> bool:
     if gain > 0:
         shared[_VARIANCE] *= _DISPERSION_MEMORY
         shared[_MASS] = _DISPERSION_MEMORY * shared[_MASS] + gain
-    if expected < 1e100:
-        shared[_VARIANCE] += (gain - expected) ** 2 * arm[_COST] / (arm[_COST] + cost)
+    shared[_VARIANCE] += (gain - expected) ** 2 * arm[_COST] / (arm[_COST] + cost)
     return arm[_DROP] > _ALARM
 
 
 @kernel
 def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
-    """The gain from the floor, or the first positive one as it is. What an older floor taught is forgotten."""
+    """The gain from the floor, or the first positive one as it is. An older floor's lessons are dropped."""
     if widen(shared[_RANGE:], gain) or gain > 0:
         # Cost that brought no improvement still says so.
         _clear(arms, _UNDONE if gain > 0 else _COST)
-        for k in range(len(arms)):
-            arms[k, _DROP] = 0.0
         shared[_VARIANCE], shared[_MASS], shared[_UNIT] = 1.0, 1.0, math.nan
     return gain if gain > 0 else above_floor(shared[_RANGE:], gain)
 

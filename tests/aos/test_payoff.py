@@ -1,0 +1,205 @@
+import math
+import runpy
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aos import Controller, Payoff, Uniform
+
+scenarios = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "scenarios.py")))
+
+
+def play(controller, steps, gain, costs=None):
+    choices = []
+    for _ in range(steps):
+        choices.append(operator := controller.ask())
+        controller.tell(operator, gain(operator), cost=costs[operator] if costs else 1)
+    return choices
+
+
+def share(choices, operator):
+    return choices.count(operator) / len(choices)
+
+
+class SlowPayoff:
+    """The documented rule, for gains that need no floor, no change of unit and no test for undoing."""
+
+    def __init__(self, n):
+        self.gain, self.cost, self.drop = np.zeros((3, n))
+        self.variance = self.mass = 1.0
+        self.resets = 0
+
+    def bounds(self):
+        phi = self.variance / self.mass
+        with np.errstate(divide="ignore"):
+            return (self.gain + np.sqrt(phi * self.gain) + phi) / self.cost
+
+    def tell(self, k, gain, cost):
+        gain = max(gain, 0)
+        if self.cost[k]:
+            expected = cost * self.gain[k] / self.cost[k]
+            if expected:
+                sigma = math.sqrt(self.variance / self.mass * expected)
+                fallen = max(expected - 2 * sigma, 0)
+                log_ratio = ((gain - expected) ** 2 - (gain - fallen) ** 2) / (2 * sigma**2)
+                self.drop[k] = max(0, self.drop[k] + log_ratio)
+            keep = 0.9 if gain else 1
+            self.variance = keep * self.variance + (gain - expected) ** 2 / (1 + cost / self.cost[k])
+            self.mass = keep * self.mass + gain
+        if self.drop[k] > 4:
+            self.gain, self.cost, self.drop = np.zeros((3, len(self.gain)))
+            self.resets += 1
+        if gain:
+            self.gain, self.cost = 0.99 * self.gain, 0.99 * self.cost
+        self.gain[k] += gain
+        self.cost[k] += cost
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_choices_and_resets_follow_the_documented_rule(seed):
+    rng, controller, slow = np.random.default_rng(seed), Controller(range(4), seed=seed), SlowPayoff(4)
+    controller.tell(0, 1.0)
+    slow.tell(0, 1.0, 1)
+    for step in range(1_500):
+        k = controller.ask()
+        assert slow.bounds()[k] == pytest.approx(slow.bounds().max(), rel=1e-9)
+        chance = 0.9 if k == step // 300 % 4 else 0.1
+        gain, cost = rng.uniform(0.5, 2) * (1 if rng.random() < chance else -1), rng.uniform(1, 3)
+        controller.tell(k, gain, cost=cost)
+        slow.tell(k, gain, cost)
+    assert controller.selector.resets == slow.resets > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [("Uniform, 200", 0.98), ("Uniform, 50", 0.94), ("Boolean, 200", 0.81), ("Uniform, 200, less 100", 0.9)],
+)
+def test_it_scores_well_on_the_artificial_scenarios(name, least):
+    assert (
+        np.mean([scenarios.score(Payoff(), seed=s, **scenarios.SCENARIOS[name]) for s in range(10)]) > least
+    )
+
+
+@pytest.mark.parametrize("scale", [1e-300, 1e-100, 1e100, 1e300])
+@pytest.mark.parametrize("offset", [0, -3, -100])
+def test_the_scale_of_gains_changes_nothing(scale, offset):
+    def score(scale):
+        return scenarios.score(Payoff(), scenarios.uniform, 50, seed=1, scale=scale, offset=offset)
+
+    assert score(scale) == score(1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_beats_uniform_choice_and_every_single_step_size_on_a_sphere(seed):
+    def descend(sigmas, selector=None):
+        rng, controller = np.random.default_rng(seed), Controller(sigmas, selector=selector, seed=1)
+        x = np.full(10, 3.0)
+        for step in rng.normal(size=(1_000, 10)):
+            candidate = x + (sigma := controller.ask()) * step
+            controller.tell(sigma, gain := x @ x - candidate @ candidate)
+            x = candidate if gain > 0 else x
+        return x @ x
+
+    sigmas = [10.0**-k for k in range(-1, 7)]
+    assert descend(sigmas) < min(descend(sigmas, Uniform()), *(descend([sigma]) for sigma in sigmas))
+
+
+def test_gains_that_never_vary_are_learnt():
+    assert share(play(Controller(range(3), seed=1), 200, lambda k: float(k == 1)), 1) > 0.9
+
+
+@pytest.mark.parametrize("gain", [0.0, -1.0, math.nan])
+def test_with_nothing_to_go_by_operators_get_equal_cost(gain):
+    controller = Controller(range(3), seed=1)
+    play(controller, 3_000, lambda k: gain, costs=[1, 10, 100])
+    assert controller.summary()["cost_share"].tolist() == pytest.approx([1 / 3] * 3, abs=0.02)
+
+
+def test_a_rare_success_beats_an_operator_that_does_nothing():
+    rng = np.random.default_rng(1)
+    choices = play(Controller(range(2), seed=1), 3_000, lambda k: k and (1 if rng.random() < 0.05 else -50))
+    assert share(choices, 1) > 0.8
+
+
+def test_before_any_success_the_smallest_loss_does_not_shut_the_others_out():
+    rng = np.random.default_rng(1)
+    choices = play(Controller(range(4), seed=1), 2_000, lambda k: -rng.random() * 100**k)
+    assert min(share(choices, k) for k in range(4)) > 0.1
+
+
+def test_the_first_success_ends_the_lead_of_the_smallest_loss():
+    rng, controller = np.random.default_rng(1), Controller(range(2), seed=1)
+    play(controller, 500, lambda k: -rng.random() * 100**k)
+    choices = play(controller, 500, lambda k: 1 if k and rng.random() < 0.2 else -rng.random() * 100**k)
+    assert share(choices, 1) > 0.8
+
+
+def test_stepping_up_and_down_is_no_progress():
+    rng, uphill = np.random.default_rng(1), []
+
+    def gain(operator):
+        if operator == "real":
+            return rng.random() if rng.random() < 0.05 else -rng.random()
+        if uphill:
+            return uphill.pop()
+        uphill.append(rng.random())
+        return -uphill[0]
+
+    assert share(play(Controller(["churn", "real"], seed=1), 3_000, gain), "real") > 0.7
+
+
+def test_small_whole_gains_are_not_taken_for_undoing():
+    rng = np.random.default_rng(1)
+    choices = play(Controller(range(2), seed=1), 2_000, lambda k: 1 if rng.random() < (0.4, 0.05)[k] else -1)
+    assert share(choices, 0) > 0.8
+
+
+@pytest.mark.parametrize("windfall", [1e12, 1e300, math.inf])
+@pytest.mark.parametrize("earlier_steps", [0, 100])
+def test_one_windfall_does_not_drown_later_gains(windfall, earlier_steps):
+    rng, controller = np.random.default_rng(1), Controller(range(3), seed=1)
+
+    def gain(k):
+        return rng.random() - (0.5 if k == 1 else 0.95)
+
+    play(controller, earlier_steps, gain)
+    controller.tell(0, windfall)
+    assert share(play(controller, 3_000, gain)[-1_000:], 1) > 0.8
+
+
+def test_gains_that_shrink_by_a_hundred_orders_of_magnitude_are_followed():
+    rng, controller = np.random.default_rng(1), Controller(range(3), seed=1)
+    for step in range(6_000):
+        k = controller.ask()
+        controller.tell(k, (rng.random() - (0.3 if k == step // 3_000 else 0.95)) * 10 ** (-step / 60))
+    assert controller.summary()["calls"][:2].min() > 2_000
+
+
+def test_pending_asks_share_a_batch_by_cost():
+    controller = Controller(range(2), seed=1)
+    controller.tell(0, 0.0, cost=1e-6)
+    controller.tell(1, 0.0, cost=9e-6)
+    assert Counter(controller.ask() for _ in range(98)) == {0: 89, 1: 9}
+
+
+def test_an_operator_that_was_long_forbidden_does_no_harm():
+    controller = Controller(range(2), seed=1)
+    play(controller, 20, lambda k: 1.0)
+    for _ in range(72_000):  # its sums fade to the smallest floats
+        controller.tell(0, 1.0)
+    controller.tell(1, 1.0)
+    assert share(play(controller, 500, lambda k: float(k)), 1) > 0.8
+
+
+@settings(max_examples=50)
+@given(st.lists(st.floats(), max_size=30))
+def test_no_history_leaves_it_unable_to_learn(history):
+    controller = Controller(range(3), seed=1)
+    for gain in history:
+        controller.tell(controller.ask(), gain)
+    assert share(play(controller, 3_000, lambda k: 1.0 if k == 2 else -1.0)[-300:], 2) > 0.8
