@@ -6,7 +6,6 @@ Threads share one copy of the formula, and the kernels let them run side by side
 import math
 import sys
 import threading
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from queue import Empty, SimpleQueue
@@ -33,6 +32,7 @@ _DEFAULTS = (
     "jobs=1",
 )
 _ONLY_FOR_RUN = ("problem", "preset", "observer", "runs", "out", "keep", "hydra")
+_COMPILING = "c compiling kernels, outside the time limit: only a first run does this"
 
 
 def configure(overrides: list[str]) -> Config:
@@ -53,6 +53,8 @@ def configure(overrides: list[str]) -> Config:
 
 
 class Race:
+    """With `all_soft`, a CNF formula is taken for unweighted MaxSAT."""
+
     def __init__(self, path: str, config: Config, all_soft: bool = False) -> None:
         self._path, self._config, self._all_soft = path, config, all_soft
         self._news: SimpleQueue[Formula | Answer | BaseException | None] = SimpleQueue()
@@ -60,7 +62,7 @@ class Race:
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._searches: list[Search] = []
         self._answer, self._weighted = Answer(), False
-        self._progress = ""
+        self._console = _Console()
 
     def interrupt(self) -> None:
         """Safe in a signal handler, as `SimpleQueue.put` is."""
@@ -76,17 +78,15 @@ class Race:
                 while self._take_news() and self._seconds() < limit:
                     if compiling.buffer and not said_compiling:
                         said_compiling = True
-                        self._print(
-                            ["c compiling kernels, outside the time limit: only a first run does this"]
-                        )
+                        self._console.print(_COMPILING)
                     for search in self._searches:  # for an angle that follows a schedule
                         search.elapsed = min(max(self._seconds() / limit, 0), 1)
-                    self._show_progress()
+                    self._console.show(self._progress())
         finally:
             self._stop.set()
-            self._print([])
-        self._print([f"c {self._steps():,} steps in {self._seconds():.2f} s"])
-        self._print(closing_lines(self._answer, self._weighted))
+            self._console.show("")
+        self._console.print(f"c {self._steps():,} steps in {self._seconds():.2f} s")
+        self._console.print("\n".join(closing_lines(self._answer, self._weighted)))
         return self._answer.status.value
 
     def has_ended(self, within: float) -> bool:
@@ -102,7 +102,7 @@ class Race:
                     raise news
                 if isinstance(news, Formula):
                     self._weighted = news.weighted
-                    self._print([f"c {news.n_variables:,} variables, {news.n_clauses:,} clauses"])
+                    self._console.print(f"c {news.n_variables:,} variables, {news.n_clauses:,} clauses")
                 elif not self._take_answer(news):
                     break
                 news = self._news.get_nowait()
@@ -113,17 +113,16 @@ class Race:
     def _take_answer(self, answer: Answer) -> bool:
         self._answer, target = answer, self._config["target"]
         if answer.status is Status.UNSATISFIABLE:
-            self._print(["c a hard clause is empty, or unit propagation makes one false"])
+            self._console.print("c a hard clause is empty, or unit propagation makes one false")
         else:
-            self._print([cost_line(answer, self._weighted)])
+            self._console.print(cost_line(answer, self._weighted))
         may_stop = target is not None and not (self._weighted and answer.status is Status.UNKNOWN)
         return not (answer.final or (may_stop and answer.cost <= target))
 
     def _work(self) -> None:
         try:
-            build(self._config, SatProblem(Formula.from_clauses([]))).search(
-                0
-            )  # bad parts fail before a long read
+            # Bad parts fail here, before a long read.
+            build(self._config, SatProblem(Formula.from_clauses([]))).search(0)
             formula = read(self._path)
             if self._all_soft and not formula.weighted:
                 m = formula.n_clauses
@@ -158,19 +157,22 @@ class Race:
     def _steps(self) -> int:
         return sum(search.evaluations for search in self._searches)
 
-    def _show_progress(self) -> None:
-        if sys.stderr.isatty():
-            best = (
-                f"{self._steps():,} steps, best cost {self._answer.cost}" if self._searches else "preparing"
-            )
-            self._replace_progress(f"{self._seconds():.0f} s, {best} (Ctrl-C to stop)")
+    def _progress(self) -> str:
+        best = f"{self._steps():,} steps, best cost {self._answer.cost}" if self._searches else "preparing"
+        return f"{self._seconds():.0f} s, {best} (Ctrl-C to stop)"
 
-    def _replace_progress(self, text: str) -> None:
-        if text != self._progress:
-            print(f"\r{' ' * len(self._progress)}\r{text}", end="", file=sys.stderr, flush=True)
-            self._progress = text
 
-    def _print(self, lines: Iterable[str]) -> None:
-        self._replace_progress("")
-        sys.stdout.writelines(f"{line}\n" for line in lines)
-        sys.stdout.flush()
+class _Console:
+    """Lines on standard output, above one line of progress on a terminal's standard error."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+
+    def show(self, progress: str) -> None:
+        if progress != self._shown and sys.stderr.isatty():
+            print(f"\r{' ' * len(self._shown)}\r{progress}", end="", file=sys.stderr, flush=True)
+            self._shown = progress
+
+    def print(self, text: str) -> None:
+        self.show("")
+        print(text, flush=True)

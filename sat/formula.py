@@ -29,7 +29,7 @@ class Formula:
     n_variables: int
     literals: NDArray[np.int32]
     starts: NDArray[np.uint32]
-    weights: NDArray[np.uint64] | NDArray[np.float64] | None = None
+    weights: NDArray[Any] | None = None  # uint64, or float64 if one has a fraction
     hard: NDArray[np.bool_] | None = None
 
     def __post_init__(self) -> None:

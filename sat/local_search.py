@@ -38,7 +38,7 @@ class LocalSearch(ABC):
 
     def reset(self) -> None:
         self._problem: SatProblem | None = None
-        self._walks = 0
+        self._walks = self._stalled = 0
 
     def __call__(self, population: Population, rng: Stream) -> Brood:
         problem = population.problem

@@ -1,6 +1,7 @@
 """Pools of SAT operators that include local search."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ea.parts import Operator
 from sat.crossovers import crossovers
@@ -16,7 +17,7 @@ def local_searches(
 ) -> list[Operator]:
     """The local searches that `methods` names. `effort` and `patience` are those of `LocalSearch`."""
     known = {method.label: method for method in (ProbSat, ClauseWeighting, UnitWalk)}
-    names = list(methods) if isinstance(methods, list | tuple) else [methods]
+    names: list[Any] = list(methods) if isinstance(methods, list | tuple) else [methods]
     if not names or any(name not in METHODS for name in names):
         raise ValueError(f"methods must list some of {', '.join(METHODS)}, not {methods!r}")
     return [known[name](effort, patience) for name in names]

@@ -9,7 +9,7 @@ from aos.parts import Floats
 from aos.randomness import State, Stream, word
 from sat.clauses import Indices
 from sat.local_search import UNIT_PENALTY, LocalSearch, penalties_of
-from sat.walk import Walk, flip, is_hard, load, u32, u64
+from sat.walk import Int, Walk, flip, is_hard, load, u32, u64
 
 _BASES = {4: 2.85, 5: 3.7, 6: 5.1, 7: 5.4}
 _MOST_BREAKS = 64
@@ -59,7 +59,7 @@ def _wander(
         if penalties is not None and not is_hard(walk, clause):  # the heavier of two
             other = _any_false(walk, u64(u32(bits)))
             clause = other if walk.weights[other] > walk.weights[clause] else clause
-        used += flip(walk, penalties, choose_literal(walk, clause, chances, bits))[2]
+        used += flip(walk, penalties, _choose_literal(walk, clause, chances, bits))[2]
         used += _TICKS_PER_FLIP + walk.starts[u32(clause + 1)] - walk.starts[clause]
         flips += 1
     return used, flips
@@ -71,7 +71,7 @@ def _any_false(walk: Walk, bits32: np.uint64) -> np.uint32:
 
 
 @inner_kernel
-def choose_literal(walk: Walk, clause: int, chances: Floats, bits: np.uint64) -> np.uint32:
+def _choose_literal(walk: Walk, clause: Int, chances: Floats, bits: np.uint64) -> np.uint32:
     """In one pass: each literal takes over the choice with its share of the chances so far."""
     chosen, total = u32(0), 0.0
     for place in range(walk.starts[clause], walk.starts[u32(clause + 1)]):

@@ -1,6 +1,7 @@
 """Unit propagation over the hard clauses, before any search."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +35,7 @@ def simplify(formula: Formula) -> Simplified | None:
         return Simplified(formula, forced, kept)
     literals, starts = np.empty_like(formula.literals), np.zeros_like(formula.starts)
     m = _restrict(formula.literals, formula.starts, forced, literals, starts, kept)
-    weights = [array[kept] for array in (formula.weights, formula.hard) if array is not None]
+    weights: list[Any] = [array[kept] for array in (formula.weights, formula.hard) if array is not None]
     rest = Formula(formula.n_variables, literals[: starts[m]], starts[: m + 1], *weights)
     return Simplified(rest, forced, kept)
 

@@ -10,7 +10,7 @@ from aos.compiled import inner_kernel, long_kernel
 from aos.randomness import State, Stream, below
 from sat.clauses import Indices
 from sat.local_search import LocalSearch
-from sat.walk import ONE, SPARE, Values, Walk, charge, is_hard, keep_if_best, load, sole, u32, u64
+from sat.walk import ONE, SPARE, Int, Values, Walk, charge, is_hard, keep_if_best, load, sole, u32, u64
 
 _TICKS_PER_VARIABLE = 14
 
@@ -102,7 +102,7 @@ def _sweeps(walk: Walk, sweep: Sweep, soft_too: bool, ticks: int, state: State) 
 
 
 @inner_kernel
-def _fix(walk: Walk, sweep: Sweep, variable: int, soft_too: bool, waiting: int) -> int:
+def _fix(walk: Walk, sweep: Sweep, variable: Int, soft_too: bool, waiting: int) -> int:
     """Take the variable's false literal out of its clauses. Returns how many units now wait."""
     falling = u32(2 * variable + walk.values[variable])
     sweep.fixed[variable] = sweep.demanded[u32(falling ^ 1)] = 1
@@ -119,7 +119,7 @@ def _fix(walk: Walk, sweep: Sweep, variable: int, soft_too: bool, waiting: int) 
 
 
 @inner_kernel
-def _demand(sweep: Sweep, literal: int, waiting: int) -> int:
+def _demand(sweep: Sweep, literal: Int, waiting: int) -> int:
     sweep.units[u32(waiting)] = literal
     waiting += 1 - sweep.demanded[literal]
     sweep.demanded[literal] = 1

@@ -10,6 +10,7 @@ from aos.parts import Floats
 from sat.clauses import Clauses, Indices
 
 Values = NDArray[np.uint8]
+Int = int | np.integer[Any]
 u32, u64 = np.uint32, np.uint64  # an unsigned index spares Numba its test for a negative one
 
 ONE = u64(1 << 32)
@@ -79,7 +80,7 @@ def sole(total: np.uint64, n: int, place: int) -> np.uint64:
 
 
 @inner_kernel
-def _penalty(penalties: Indices | None, clause: int) -> int:
+def _penalty(penalties: Indices | None, clause: Int) -> Int:
     """Numba compiles a version for None, in which this costs nothing."""
     if penalties is None:
         return 1
@@ -109,7 +110,7 @@ def load(walk: Walk, penalties: Indices | None) -> None:
 
 
 @inner_kernel
-def flip(walk: Walk, penalties: Indices | None, rising: int) -> tuple[int, int, int]:
+def flip(walk: Walk, penalties: Indices | None, rising: Int) -> tuple[Any, Any, Any]:
     """Make the false literal `rising` true. Returns how many clauses became true and false, and the work.
 
     Those that became true are at the front of `made`, and the others at the end of `false`. A weighted
@@ -161,13 +162,13 @@ def flip(walk: Walk, penalties: Indices | None, rising: int) -> tuple[int, int, 
 
 
 @inner_kernel
-def is_hard(walk: Walk, clause: int) -> bool:
+def is_hard(walk: Walk, clause: Int) -> bool:
     """Without weights, every clause counts as hard."""
     return not walk.weighted or walk.weights[clause] >= walk.hard_weight
 
 
 @inner_kernel
-def charge(walk: Walk, clause: int, sign: int) -> None:
+def charge(walk: Walk, clause: Int, sign: int) -> None:
     """Add a clause to the cost, or take it off."""
     hard = is_hard(walk, clause)
     walk.tally[0].hard += sign * hard

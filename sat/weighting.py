@@ -10,7 +10,7 @@ from aos.compiled import inner_kernel, long_kernel
 from aos.randomness import State, Stream, below, uniform
 from sat.clauses import Indices
 from sat.local_search import LocalSearch, penalties_of
-from sat.walk import Walk, flip, is_hard, load, sole, u32
+from sat.walk import Int, Walk, flip, is_hard, load, sole, u32
 
 _PERIODS = (10, 4, 40)
 _FLAT_CHANCE = 0.15
@@ -132,6 +132,6 @@ def _lower(walk: Walk, penalties: Penalties, makes: NDArray[np.int64]) -> None:
 
 
 @inner_kernel
-def _add_makes(walk: Walk, makes: NDArray[np.int64], clause: int, penalty: int) -> None:
+def _add_makes(walk: Walk, makes: NDArray[np.int64], clause: Int, penalty: Int) -> None:
     for place in range(walk.starts[clause], walk.starts[u32(clause + 1)]):
         makes[u32(walk.literals[place] >> 1)] += penalty
