@@ -15,8 +15,9 @@ from functools import partial
 
 from benchmarks.timing import Row, compare
 
-LIBRARIES = (
-    "import filelock, hydra, jinja2, matplotlib.figure, numba, numpy, pandas, pyarrow.parquet, rich.progress"
+LIBRARIES = (  # Numba loads scipy.linalg with its first kernel
+    "import filelock, hydra, jinja2, matplotlib.backends.backend_svg, matplotlib.figure, numba, numpy, "
+    "pandas, pyarrow.parquet, rich.progress, scipy.linalg, threadpoolctl, xopen"
 )
 SWEEP = "-m preset=compass selector=pm,dmab impact=mean,max angle=always_moving,linear_increase"
 
