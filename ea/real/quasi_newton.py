@@ -26,6 +26,7 @@ class BFGS(RestartingSearch):
     """
 
     label = "BFGS"
+    first_price = 0.05  # one descent solves many smooth functions, but it may take ten steps to show
 
     def start(self, rng: Stream) -> None:
         space = self.space

@@ -57,6 +57,8 @@ class RestartingSearch:
     """
 
     label: ClassVar[str]
+    first_price = 1.0
+    """What the controller is charged for an evaluation, until the first restart."""
 
     def __init__(self) -> None:
         self.reset()
@@ -76,7 +78,9 @@ class RestartingSearch:
             self._running = True
         points = self.propose(rng)
         self.ready, self._size = False, len(points)
-        return Brood(self.space.rows(points))
+        return Brood(
+            self.space.rows(points), None, self.first_price * self._size if self.starts == 1 else None
+        )
 
     def learn(self, brood: Brood) -> None:
         if self.ready or len(brood.costs) != self._size:

@@ -72,7 +72,7 @@ def test_the_budget_goes_to_the_operator_that_suits_the_function():
         assert all(run.success for run in runs)
         return sum(run.operators["evaluations"] for run in runs)
 
-    assert [shares(function).idxmax() for function in (4, 9, 6)] == ["CMA-ES", "DE", "BFGS"]
+    assert [shares(function).idxmax() for function in (4, 9, 3)] == ["CMA-ES", "DE", "BFGS"]
 
 
 def test_args_follow_x_and_x0_is_evaluated_first():

@@ -187,7 +187,7 @@ def pay(gain, operator, improvements):
 def test_convergence_is_paid_for_each_halving_and_creeping_ever_less():
     assert sum(gain for gain, _ in pay(Milestones(), CMAES(), 0.5 ** np.arange(40))) == 40
     creeping = [gain for gain, _ in pay(Milestones(), CMAES(), [0.75] * 2000)]
-    assert sum(creeping[1000:]) in (7, 8)  # 1.1 to the power of 7.3 is 2
+    assert (np.flatnonzero(creeping) + 1).tolist() == [2**k for k in range(11)]
 
 
 def test_an_operator_that_cannot_learn_soon_grows_dear_until_its_next_milestone():
@@ -199,10 +199,20 @@ def test_a_learner_grows_dear_slowly_unless_it_leads_and_polishing_does_not_lead
     gain, finder, polisher = Milestones(), CMAES(), CMAES()
 
     def last_cost(operator, improvements):
-        return list(pay(gain, operator, improvements))[-1][1] or 1
+        return list(pay(gain, operator, improvements))[-1][1]
 
+    list(pay(gain, polisher, [0] * 100))
     assert last_cost(finder, [0] * 200) == 3
     assert last_cost(finder, [1] + [0] * 200) == 1
     assert last_cost(polisher, [1e-3] + [0] * 200) == 3
     assert last_cost(polisher, [0.5] + [0] * 200) == 1
     assert last_cost(finder, [0]) > 3
+
+
+def test_a_starved_learner_grows_cheap():
+    gain = Milestones()
+    list(pay(gain, CMAES(), [0] * 100))
+    costs = [cost for _, cost in pay(gain, CMAES(), [0] * 15)]
+    assert costs[5] < 0.01 and costs[14] == pytest.approx(
+        1.15
+    )  # 15 of 115 is over a quarter of an equal share
