@@ -14,22 +14,24 @@ from aos.evaluation import QUALITY, Compass, Projection
 from aos.gains import FiniteGains
 from aos.history import History, Moment
 from aos.impact import LastImpact, MeanImpact
-from aos.parts import Angle, Credit, Evaluation, Impact, Selector, carry_over
+from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Selector, carry_over
 from aos.pool import Account, Pool, find
 from aos.randomness import Seed, Stream
-from aos.selectors import Payoff
+from aos.selectors import Payoff, ProbabilityMatching
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Operator = TypeVar("Operator")
+_INF = math.inf
 
 
 class Controller(Generic[Operator]):
     """Chooses among `operators`, which may be any objects, from the gains that it is told.
 
-    The selector brings the impact, evaluation and credit that it needs, unless others are given. Parts are
-    copied, so one part can configure many controllers; the live ones are the attributes of the same names.
+    The selector is `Payoff`, or `ProbabilityMatching` if there is an angle to follow. It brings the impact,
+    evaluation and credit that it needs, unless others are given. Parts are copied, so one part can configure
+    many controllers; the live ones are the attributes of the same names.
 
     >>> controller = Controller(["swap", "reverse"], seed=1)
     >>> for _ in range(100):
@@ -52,12 +54,20 @@ class Controller(Generic[Operator]):
     ) -> None:
         self._pool = Pool(operators)
         self.operators: tuple[Operator, ...] = tuple(self._pool.operators)
-        self.selector = _own("selector", selector, Payoff(), "reset", "choose", "update")
+        # `Payoff` learns of a new θ only by trying operators again, which is too slow to steer with.
+        default: Selector = Payoff() if angle is None else ProbabilityMatching()
+        self.selector: Selector = _own("selector", selector, default, "reset", "choose", "update")
         raw = getattr(self.selector, "takes_raw_gains", False)
-        self.impact = _own("impact", impact, LastImpact() if raw else MeanImpact(), "reset", "update")
-        self.evaluation = _own("evaluation", evaluation, Projection() if raw else Compass(), "reset", "score")
-        self.credit = _own("credit", credit, RawCredit() if raw else NormalisedCredit(), "reset", "assign")
-        self.angle = _own("angle", angle, Fixed(), "__call__")
+        self.impact: Impact = _own("impact", impact, LastImpact() if raw else MeanImpact(), "reset", "update")
+        self.evaluation: Evaluation = _own(
+            "evaluation", evaluation, Projection() if raw else Compass(), "reset", "score"
+        )
+        self.credit: Credit = _own(
+            "credit", credit, RawCredit() if raw else NormalisedCredit(), "reset", "assign"
+        )
+        self.angle: Angle = _own("angle", angle, Fixed(), "__call__")
+        # A raw selector's own stages hand each gain on unchanged until a diversity gain is told.
+        self._stages_idle = raw and all(part is None for part in (impact, evaluation, credit, angle))
         self._rng = Stream(seed)
         self._has_seed = seed is not None
         self.reset()
@@ -80,19 +90,20 @@ class Controller(Generic[Operator]):
         """
         mask = self._everything if allowed is None else self._pool.mask(allowed)
         if progress is not None:
-            if not 0 <= progress <= 1:
+            if not 0.0 <= progress <= 1.0:
                 raise ValueError(f"progress must be from 0 to 1, not {progress}")
             self._progress = progress
         if diversity is not None:
             self._diversity = diversity
-        theta = self.angle(self._progress, self._diversity)
-        if not 0 <= theta <= QUALITY:
-            raise ValueError(f"the angle must be from 0 to pi/2, not {theta}")
-        self.theta = float(theta)
+        theta = self.angle.__call__(self._progress, self._diversity)  # by name, which is quicker
+        if theta is not self.theta:
+            if not 0.0 <= theta <= QUALITY:
+                raise ValueError(f"the angle must be from 0 to pi/2, not {theta}")
+            self.theta = float(theta)
         index = self.selector.choose(mask, self._pending, self._rng)
-        if not (0 <= index < len(mask) and mask[index]):
+        if not (0 <= index < len(mask) and (allowed is None or mask[index])):
             raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
-        self._pending[index] += 1.0
+        self._open[index] += 1.0
         return self._pool.operators[index]
 
     def tell(
@@ -106,24 +117,27 @@ class Controller(Generic[Operator]):
             quality, diversity, cost = float(quality_gain), float(diversity_gain), float(cost)
         except (TypeError, OverflowError) as error:
             raise ValueError(f"gains and costs must be numbers: {error}") from None
-        if not 0 < cost < math.inf:
+        if not 0.0 < cost < _INF:
             raise ValueError(f"cost must be above 0 and finite, not {cost}")
         index = self._settle(operator)
         if index is None:
             return
         quality = self._qualities.finite(quality)
         if diversity:
-            diversity = self._diversities.finite(diversity)
+            diversity, self._stages_idle = self._diversities.finite(diversity), False
 
-        self._impacts = self.impact.update(index, quality, diversity)
-        scores = self.evaluation.score(index, self._impacts, self.theta)
-        self._credits = self.credit.assign(index, scores, cost)
+        if self._stages_idle:
+            self._credits[index] = quality
+        else:
+            self._impacts = self.impact.update(index, quality, diversity)
+            scores = self.evaluation.score(index, self._impacts, self.theta)
+            self._credits = self.credit.assign(index, scores, cost)
         self.selector.update(index, self._credits, cost)
 
         account = self._pool.accounts[index]
         account.calls += 1
         account.cost += cost
-        if quality > 0:
+        if quality > 0.0:
             account.successes += 1
             account.gain += quality
         self._steps += 1
@@ -158,7 +172,7 @@ class Controller(Generic[Operator]):
         self.theta = QUALITY / 2
         self._progress = self._diversity = math.nan
         self._everything = np.ones(n_operators, dtype=bool)
-        self._pending = np.zeros(n_operators)
+        self._set_pending(np.zeros(n_operators))
         self._owed: list[Operator] = []
         self._qualities, self._diversities = FiniteGains(), FiniteGains()
         self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
@@ -183,7 +197,7 @@ class Controller(Generic[Operator]):
         )
 
     def history(self) -> "pd.DataFrame":
-        """Each operator's share, impacts and credit at up to 512 evenly spaced moments of the run."""
+        """Each operator's share, impacts and credit at up to 256 evenly spaced moments of the run."""
         return self._history.table(self._now())
 
     def _settle(self, operator: Operator) -> int | None:
@@ -194,9 +208,20 @@ class Controller(Generic[Operator]):
                 del self._owed[owed]
                 return None
             index = self._pool.index(operator)
-        if pending := self._pending.item(index):
-            self._pending[index] = pending - 1.0
+        if pending := self._open[index]:
+            self._open[index] = pending - 1.0
         return index
+
+    def _set_pending(self, pending: Floats) -> None:
+        # Python reads and writes single numbers quicker through a view than in the array itself.
+        self._pending, self._open = pending, memoryview(pending)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_open": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._set_pending(self._pending)
 
     def _pipeline(self) -> tuple[Any, ...]:
         return self.impact, self.evaluation, self.credit, self.selector
@@ -209,7 +234,7 @@ class Controller(Generic[Operator]):
                 part.reset(len(origins))
         self.operators = tuple(self._pool.operators)
         self._everything = np.ones(len(origins), dtype=bool)
-        self._pending = carry_over(self._pending, origins)
+        self._set_pending(carry_over(self._pending, origins))
         self._impacts = carry_over(np.asarray(self._impacts), origins)
         self._credits = carry_over(np.asarray(self._credits), origins)
 
@@ -222,13 +247,10 @@ class Controller(Generic[Operator]):
             getattr(self.selector, "resets", 0),
             [account.label for account in accounts],
             [account.calls for account in accounts],
-            np.array(self._impacts),
+            np.outer(self._credits, (1, 0)) if self._stages_idle else np.array(self._impacts),
             np.array(self._credits),
         )
 
 
-Part = TypeVar("Part")
-
-
-def _own(name: str, part: Part | None, default: Part, *methods: str) -> Part:
+def _own(name: str, part: Any, default: Any, *methods: str) -> Any:
     return default if part is None else copy.deepcopy(has_methods(name, part, *methods))

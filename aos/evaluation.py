@@ -6,6 +6,7 @@ from aos.compiled import kernel
 from aos.parts import Floats, PerOperator
 
 QUALITY = math.pi / 2
+_BALANCED = QUALITY / 2
 
 
 class _Scores(PerOperator):
@@ -58,7 +59,7 @@ class Projection(_Scores):
 
     def score(self, index: int, impacts: Floats, theta: float) -> Floats:
         score, diversity = impacts.item(index, 0), impacts.item(index, 1)
-        if diversity or self._diversity_size or theta < QUALITY / 2:
+        if diversity or self._diversity_size or theta < _BALANCED:
             score = self._blend(score, diversity, theta)
         self._scores[index] = score
         return self._scores

@@ -7,6 +7,8 @@ from aos.angles import require_progress
 from aos.checks import number, positive
 from aos.evaluation import QUALITY
 
+_WIDEST_GAP = 3.0
+
 
 @dataclass
 class Reactive:
@@ -37,13 +39,13 @@ class Track:
     """Holds diversity at `target`, by proportional and integral action on θ.
 
     `target` is a level; or a list of levels, spread evenly over the run and joined by straight lines; or a
-    function of progress. The gap is (diversity − target) / (diversity + target), so any units will do.
-    θ = `proportional` · gap + the sum of `integral` · gap over the asks, from π/4; both kept in [0, π/2].
+    function of progress. The gap is (diversity − target) / target, at most 3, so any units will do.
+    θ = `proportional` · gap + the sum of `integral` · gap over the asks, from π/4, cut to [0, π/2].
     """
 
     target: float | Sequence[float] | Callable[[float], float] = 0.8
-    proportional: float = 8.0
-    integral: float = 0.1
+    proportional: float = 1.0
+    integral: float = 0.06
 
     def __post_init__(self) -> None:
         self.proportional = number("angle.proportional", self.proportional, low=0)
@@ -71,13 +73,13 @@ class Track:
 
     def __call__(self, progress: float, diversity: float) -> float:
         target = self.target_at(progress)
-        gap = (_require_diversity(diversity) - target) / (diversity + target or 1.0)
-        self._centre = _clamp(self._centre + self.integral * gap)
-        return _clamp(self._centre + self.proportional * gap)
-
-
-def _clamp(theta: float) -> float:
-    return 0.0 if theta < 0 else QUALITY if theta > QUALITY else theta
+        # The gap is linear, so that a mean gap of 0 puts the mean diversity on target.
+        excess = _require_diversity(diversity) - target
+        gap = excess / target if excess < _WIDEST_GAP * target else _WIDEST_GAP
+        # The sum may leave [0, π/2] only by as much as the other term can take back.
+        centre = self._centre + self.integral * gap
+        self._centre = min(max(centre, -self.proportional / 2), QUALITY + self.proportional)
+        return min(max(self._centre + self.proportional * gap, 0.0), QUALITY)
 
 
 def _require_diversity(diversity: float) -> float:

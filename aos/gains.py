@@ -3,6 +3,7 @@
 import math
 
 _TINY = 1e-300
+_INF, _MINUS_INF = math.inf, -math.inf
 
 
 class FiniteGains:
@@ -12,11 +13,11 @@ class FiniteGains:
         self._last_success = self._last_loss = 0.0
 
     def finite(self, gain: float) -> float:
-        if 0.0 < gain < math.inf:
+        if 0.0 < gain < _INF:
             self._last_success = gain
-        elif -math.inf < gain < 0.0:
+        elif _MINUS_INF < gain < 0.0:
             self._last_loss = gain
-        elif gain == math.inf:
+        elif gain == _INF:
             return self._last_success or -self._last_loss or _TINY
         elif gain != 0.0:
             # Worse than an ordinary loss, so that a failure never looks good among rewards that are all

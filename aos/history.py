@@ -9,7 +9,7 @@ from aos.parts import Floats
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_MOMENTS = 512
+_MOST_MOMENTS = 256
 
 
 class Moment(NamedTuple):
@@ -27,7 +27,7 @@ class History:
     """Evenly spaced moments. When there are too many, every other one goes, and the spacing doubles."""
 
     def __init__(self) -> None:
-        self.stride = 4
+        self.stride = 8
         self._moments: list[Moment] = []
 
     def add(self, moment: Moment) -> None:

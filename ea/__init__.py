@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from ea.evolution import Result, evolve
-from ea.gain import NewRecord, PopulationChange
+from ea.gain import ChildGain, NewRecord, PopulationChange
 from ea.parts import Brood
 from ea.population import Population
-from ea.replacement import ReplaceAll, ReplaceOldest, ReplaceParent, ReplaceWorst
+from ea.replacement import ReplaceAll, ReplaceByAngle, ReplaceOldest, ReplaceParent, ReplaceWorst
 from ea.search import Search
 from ea.selection import select
 from ea.trace import Trace
@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Brood",
+    "ChildGain",
     "NewRecord",
     "Population",
     "PopulationChange",
     "ReplaceAll",
+    "ReplaceByAngle",
     "ReplaceOldest",
     "ReplaceParent",
     "ReplaceWorst",

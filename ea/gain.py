@@ -1,9 +1,12 @@
 """What counts as a gain."""
 
+import math
 from dataclasses import dataclass
 
+from aos.compiled import kernel, summing_kernel
+from aos.parts import Floats
 from ea.parts import Brood
-from ea.population import Population, finite_mean
+from ea.population import Population, check_distances, finite_mean, nearest
 
 
 @dataclass
@@ -16,8 +19,8 @@ class PopulationChange:
     def after(self, population: Population, noted: tuple[float, float, Brood]) -> tuple[float, float]:
         mean_cost, diversity, brood = noted
         # The mean leaves infinite costs out, so it cannot tell of a failure.
-        failed = brood.costs.item(0) == _INF and finite_mean(brood.costs) == _INF
-        quality = -_INF if failed else mean_cost - population.mean_cost
+        failed = brood.costs.item(0) == math.inf and finite_mean(brood.costs) == math.inf
+        quality = -math.inf if failed else mean_cost - population.mean_cost
         return quality, population.diversity - diversity if diversity == diversity else 0.0
 
 
@@ -32,4 +35,46 @@ class NewRecord:
         return float(population.best_cost < noted), 0.0
 
 
-_INF = float("inf")
+@dataclass
+class ChildGain:
+    """What each child is worth beside the population as it stands, whomever it then evicts.
+
+    Quality is (rank × novelty)². Rank is the share of the population that the child beats, ties counting
+    half. Novelty is d / (d + d′), where d is the distance to its nearest individual, and d′ from that one to
+    its own nearest; so a copy earns nothing, and a timid step little. Diversity is (m − m̄) / (m + m̄), for
+    the child's mean distance m to the individuals and theirs, m̄, to each other. A brood earns the sum.
+    """
+
+    def before(self, population: Population, brood: Brood) -> tuple[float, float]:
+        spacing, quality, diversity = population.spacing(), 0.0, 0.0
+        for child, cost in enumerate(brood.costs.tolist()):
+            gains = _judge(spacing, population.costs, population.distances(brood.rows[child]), cost)
+            quality, diversity = quality + gains[0], diversity + gains[1]
+        return quality, diversity
+
+    def after(self, population: Population, noted: tuple[float, float]) -> tuple[float, float]:
+        return noted
+
+
+@summing_kernel
+def _finite_sum(distances: Floats) -> float:
+    total = 0.0
+    for k in range(len(distances)):
+        total += distances[k] if distances[k] < math.inf else 0.0
+    return total
+
+
+@kernel
+def _judge(spacing: Floats, costs: Floats, distances: Floats, cost: float) -> tuple[float, float]:
+    check_distances(spacing, distances)
+    n, neighbour = len(costs), 0
+    rank = usual_distance = 0.0
+    for k in range(n):
+        rank += (cost < costs[k]) + 0.5 * (cost == costs[k])
+        usual_distance += _finite_sum(spacing[k])
+        neighbour = k if distances[k] < distances[neighbour] else neighbour
+    gap, distance = distances[neighbour], _finite_sum(distances)
+    usual_distance /= max(n - 1, 1)
+    novelty = gap / (gap + (nearest(spacing[neighbour]) if n > 1 else 0.0)) if gap else 0.0
+    quality = (rank / n * novelty) ** 2 if cost < math.inf else 0.0
+    return quality, (distance - usual_distance) / (distance + usual_distance) if distance else -1.0

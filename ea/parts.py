@@ -60,7 +60,7 @@ class Diversity(Protocol):
     """How spread out a population is, from 0 to about 1. A measure may also have:
 
     - `swap(old, new) -> level`: follow one replacement, so that `level` need not start afresh.
-    - `gain(rows, children) -> float`: how far children lie outside the population, for `ChildGain`.
+    - `distances(rows, row) -> array`: from one individual to each, for `ChildGain` and `ReplaceByAngle`.
     """
 
     def level(self, rows: Rows) -> float: ...

@@ -4,9 +4,13 @@ import copy
 import math
 from typing import Any
 
+import numpy as np
+
 from aos.compiled import kernel
 from aos.parts import Floats
 from ea.parts import Problem, Rows
+
+_MOST_SPACED = 10_000
 
 
 class Population:
@@ -37,11 +41,31 @@ class Population:
             self.diversity = self.measure.swap(self.rows[slot], row)
         self.rows[slot] = row
         self.costs[slot] = cost
+        if self._spacing is not None:
+            _enter(self._spacing, self.ages, slot, self.distances(row))
 
     def replace_all(self, rows: Rows, costs: Floats) -> None:
         self.rows, self.costs, self.oldest = rows.copy(), costs.copy(), 0
+        self._spacing: Floats | None = None
+        self.ages = np.zeros(len(costs))
+        """How many have entered since each one did. Like the spacing, it is kept only once that is used."""
         if self._incremental:
             self.diversity = self.measure.level(self.rows)
+
+    def distances(self, row: Rows) -> Floats:
+        """The distance from `row` to each individual."""
+        return self.measure.distances(self.rows, row)
+
+    def spacing(self) -> Floats:
+        """The distance between each two individuals; +inf from one to itself. Kept from the first call on."""
+        if self._spacing is None:
+            if not hasattr(self.measure, "distances"):
+                raise ValueError("this gain or replacement needs a diversity measure with a distances method")
+            if len(self) > _MOST_SPACED:
+                raise ValueError(f"this gain or replacement takes a population of at most {_MOST_SPACED:,}")
+            self._spacing = np.array([self.distances(row) for row in self.rows], np.float64)
+            np.fill_diagonal(self._spacing, math.inf)
+        return self._spacing
 
     def settle(self, rows: Rows, costs: Floats) -> None:
         """Take stock, after the individuals `rows` have had their chance to enter."""
@@ -50,6 +74,30 @@ class Population:
             self.best_row, self.best_cost = rows[best].copy(), costs.item(best)
         if self.measure is not None and not self._incremental:
             self.diversity = self.measure.level(self.rows)
+
+
+@kernel
+def check_distances(spacing: Floats, distances: Floats) -> None:
+    if len(distances) != len(spacing):
+        raise ValueError("distances must return one number for each individual")
+
+
+@kernel
+def _enter(spacing: Floats, ages: Floats, slot: int, distances: Floats) -> None:
+    check_distances(spacing, distances)
+    for other in range(len(spacing)):
+        spacing[slot, other] = spacing[other, slot] = distances[other]
+        ages[other] += 1
+    spacing[slot, slot], ages[slot] = math.inf, 0
+
+
+@kernel
+def nearest(distances: Floats) -> float:
+    # Two minima at a time halve the wait for each comparison.
+    even = odd = distances[len(distances) - 1]
+    for pair in range(len(distances) // 2):
+        even, odd = min(even, distances[2 * pair]), min(odd, distances[2 * pair + 1])
+    return min(even, odd)
 
 
 @kernel

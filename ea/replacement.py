@@ -1,10 +1,16 @@
 """Replacement: whose place a child takes."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral
 
+import numpy as np
+
+from aos.compiled import kernel
+from aos.evaluation import QUALITY
+from aos.parts import Floats
 from ea.parts import Brood
-from ea.population import Population
+from ea.population import Population, check_distances, nearest
 
 
 @dataclass
@@ -50,3 +56,50 @@ class ReplaceAll:
             population.replace_all(brood.rows, brood.costs)
         else:  # the budget has cut the last generation short
             ReplaceOldest()(population, brood)
+
+
+@dataclass
+class ReplaceByAngle:
+    """Of the population and a child, the one that serves the angle least goes.
+
+    Each has a rank by `merit`, which is `cost` or `age`, and a rank by distance to its nearest neighbour.
+    The first weighs (θ / (π/2))², and the second the rest: at π/2 the worst or the oldest goes, and at 0 the
+    most crowded. The first by merit counts as half as crowded as it is. In a tie the child stays.
+    """
+
+    merit: str = "cost"
+
+    def __post_init__(self) -> None:
+        if self.merit not in ("cost", "age"):
+            raise ValueError(f"replacement.merit must be cost or age, not {self.merit!r}")
+
+    def __call__(self, population: Population, brood: Brood) -> None:
+        weight, scratch = (population.theta / QUALITY) ** 2, np.empty((2, len(population.costs) + 1))
+        for child, cost in enumerate(brood.costs.tolist()):
+            row = brood.rows[child]
+            merits, merit = (population.costs, cost) if self.merit == "cost" else (population.ages, -math.inf)
+            slot = _least_use(population.spacing(), merits, population.distances(row), merit, weight, scratch)
+            if slot < len(merits):
+                population.replace(slot, row, cost)
+
+
+@kernel
+def _least_use(
+    spacing: Floats, merits: Floats, distances: Floats, merit: float, weight: float, scratch: Floats
+) -> int:
+    """The index of the one to go, where the child comes last. A lower merit is better."""
+    check_distances(spacing, distances)
+    n, all_merits, gaps = len(merits), scratch[0], scratch[1]
+    for k in range(n):
+        all_merits[k], gaps[k] = merits[k], min(nearest(spacing[k]), distances[k])
+    all_merits[n], gaps[n] = merit, nearest(distances)
+    loser, highest = 0, -1.0
+    for k in range(n + 1):
+        better = roomier = 0
+        for other in range(n + 1):
+            better += all_merits[other] < all_merits[k]
+            roomier += gaps[other] > gaps[k]
+        penalty = weight * better + (1 - weight) * roomier * (1.0 if better else 0.5)
+        if penalty > highest:
+            loser, highest = k, penalty
+    return loser

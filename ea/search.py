@@ -20,7 +20,7 @@ from aos.randomness import Seed, Stream, child_seed, seed_sequence
 from ea.gain import PopulationChange
 from ea.parts import Brood, Gain, Problem, Replacement, Rows, Watcher
 from ea.population import Population
-from ea.replacement import ReplaceOldest
+from ea.replacement import ReplaceOldest, ReplaceWorst
 from ea.trace import Trace
 
 _SEARCH, _CONTROLLER, _NOISE, _OBSERVER = range(4)
@@ -59,7 +59,10 @@ class Search:
         self.budget = math.inf if budget is None else whole("budget", budget)
         self.population_size = whole("population_size", population_size, high=1_000_000)
         self.offspring = whole("offspring", offspring, high=1_000_000)
-        self.replacement = has_methods("replacement", replacement or ReplaceOldest(), "__call__")
+        if replacement is None:
+            # Letting worse children in pays only where there is a diversity to steer.
+            replacement = ReplaceOldest() if getattr(problem, "diversity", None) else ReplaceWorst()
+        self.replacement = has_methods("replacement", replacement, "__call__")
         self.gain = copy.copy(has_methods("gain", gain or PopulationChange(), "before", "after"))
         self.observer = observer if observer is None else has_methods("observer", observer, "observe")
         self.trace = trace or Trace()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import summing_kernel
+from aos.compiled import kernel, summing_kernel
 from aos.parts import Floats
 from ea.parts import Rows
 
@@ -24,6 +24,23 @@ class Entropy:
 
     def swap(self, old: Rows, new: Rows) -> float:
         return _swap(self._ones, self._bits, old, new)
+
+    def distances(self, rows: Rows, row: Rows) -> Floats:
+        """Hamming distances."""
+        distances = np.empty(len(rows))
+        _hamming(rows, row, self._n_variables, distances)
+        return distances
+
+
+@kernel
+def _hamming(rows: Rows, row: Rows, n_variables: int, distances: Floats) -> None:
+    if min(rows.shape[1], len(row)) < n_variables:
+        raise ValueError("a row must hold a value for each variable")
+    for other in range(len(rows)):
+        differences = np.uint32(0)
+        for variable in range(n_variables):
+            differences = np.uint32(differences + (rows[other, variable] != row[variable]))
+        distances[other] = differences
 
 
 @summing_kernel

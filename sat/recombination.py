@@ -1,8 +1,8 @@
 """The kernel behind every crossover code.
 
 A child starts with all variables unset. Clauses false in both parents set some, clauses true in both set
-more, and a coin picks a parent for each of the rest. A variable, once set, keeps its value. Ties between
-literals go to the first in the clause.
+more, and a coin picks a parent for each of the rest. A variable, once set, keeps its value. Ties fall
+at random.
 """
 
 import math
@@ -11,14 +11,16 @@ import numpy as np
 
 from aos.compiled import kernel
 from aos.parts import Floats
-from aos.randomness import State, below, word
+from aos.randomness import State, below, uniform, word
 from ea.parts import Rows
 from ea.selection import tournament
 from sat.clauses import Indices
 from sat.problem import false_weight
 
 Arrays = tuple[Indices, Indices, Floats, Indices, Indices]
+Candidate = tuple[int, float, float]  # a literal, its merit, and its lot for ties
 
+_NO_LITERAL = (-1, -math.inf, 0.0)
 _UNSET = 2
 _NONE, _ALL, _ONE, _SHORTEST, _LONGEST = range(5)  # digit 1; and digit 3, less one
 _BEST_FLIP, _BEST_FLIP_IF_FALSE, _RAREST = 1, 2, 4  # digit 2
@@ -58,11 +60,11 @@ def recombine(
         _copy_sole_satisfier(a, b, a_counts, b_counts, arrays, scratch, child)
     elif which != _NONE and action:
         for k in range(_pick_clauses(which, np.int64(0), a_counts, b_counts, starts, state, scratch)):
-            _mend(action, scratch[k], a_counts, b_counts, arrays, child)
+            _mend(action, scratch[k], a_counts, b_counts, arrays, state, child)
     which, action = code // 10 % 10 - 1, code % 10
     if which != _NONE and action > 1:
         for k in range(_pick_clauses(which, np.int64(2), a_counts, b_counts, starts, state, scratch)):
-            _maintain(action, scratch[k], a, b, a_counts, b_counts, arrays, child)
+            _maintain(action, scratch[k], a, b, a_counts, b_counts, arrays, state, child)
     _toss(a, b, state, child)
 
     parent = first if _distance(child, a) <= _distance(child, b) else second
@@ -74,9 +76,16 @@ def recombine(
 def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) -> int:
     """List the clauses that are true in exactly so many of the two parents."""
     count = np.uint32(0)
-    for clause in range(len(a_counts)):
-        found[count] = clause
-        count = np.uint32(count + ((a_counts[clause] != 0) + (b_counts[clause] != 0) == parents))
+    for start in range(0, len(a_counts), 64):
+        a, b = a_counts[start : start + 64], b_counts[start : start + 64]
+        # Few clauses are false in both, and one vector instruction rules out a whole block.
+        all_true = True
+        for k in range(len(a)):
+            all_true &= (a[k] | b[k]) != 0
+        if parents or not all_true:
+            for k in range(len(a)):
+                found[count] = start + k
+                count = np.uint32(count + ((a[k] != 0) + (b[k] != 0) == parents))
     return np.int64(count)
 
 
@@ -128,12 +137,21 @@ def _make_true(child: Rows, literal: int) -> None:
 
 
 @kernel
-def _mend(action: int, clause: int, a_counts: Rows, b_counts: Rows, arrays: Arrays, child: Rows) -> None:
+def _better(best: Candidate, literal: int, merit: float, state: State) -> Candidate:
+    lot = uniform(state)
+    wins = (merit > best[1]) | ((merit == best[1]) & (lot > best[2]))
+    return (literal, merit, lot) if wins else best
+
+
+@kernel
+def _mend(
+    action: int, clause: int, a_counts: Rows, b_counts: Rows, arrays: Arrays, state: State, child: Rows
+) -> None:
     """What the child gets from a clause that is false in both parents."""
     starts, literals, _, occurrence_starts, _ = arrays
     if action == _BEST_FLIP_IF_FALSE and _satisfies(child, clause, arrays):
         return
-    best, highest = -1, -math.inf
+    best = _NO_LITERAL
     for place in range(starts[clause], starts[clause + 1]):
         literal = np.int64(literals[place])
         if action == _ALL_TRUE:
@@ -144,14 +162,22 @@ def _mend(action: int, clause: int, a_counts: Rows, b_counts: Rows, arrays: Arra
         else:
             merit = _weight_with_count(literal, np.int64(0), a_counts, b_counts, arrays)
             merit -= _weight_with_count(literal ^ 1, np.int64(1), a_counts, b_counts, arrays)
-        best, highest = (literal, merit) if merit > highest else (best, highest)
-    if best >= 0:
-        _make_true(child, best)
+        best = _better(best, literal, merit, state)
+    if best[0] >= 0:
+        _make_true(child, best[0])
 
 
 @kernel
 def _maintain(
-    action: int, clause: int, a: Rows, b: Rows, a_counts: Rows, b_counts: Rows, arrays: Arrays, child: Rows
+    action: int,
+    clause: int,
+    a: Rows,
+    b: Rows,
+    a_counts: Rows,
+    b_counts: Rows,
+    arrays: Arrays,
+    state: State,
+    child: Rows,
 ) -> None:
     """What the child gets from a clause that is true in both parents."""
     starts, literals, _, occurrence_starts, _ = arrays
@@ -161,7 +187,7 @@ def _maintain(
         return
     if _satisfies(child, clause, arrays):
         return
-    best, lowest = -1, math.inf
+    best = _NO_LITERAL
     for place in range(starts[clause], starts[clause + 1]):
         literal = np.int64(literals[place])
         negation, variable = literal ^ 1, literal >> 1
@@ -175,10 +201,9 @@ def _maintain(
         else:  # it breaks clauses only in the parent that lacks it
             counts = b_counts if in_a else a_counts
             harm = _weight_with_count(negation, np.int64(1), counts, counts, arrays)
-        if harm < lowest:
-            best, lowest = literal, harm
-    if best >= 0:
-        _make_true(child, best)
+        best = _better(best, literal, -harm, state)
+    if best[0] >= 0:
+        _make_true(child, best[0])
 
 
 @kernel

@@ -1,10 +1,21 @@
-# The default. What `brings_for` gives a kind of problem wins over `brings`.
-brings:
-  selector: dmab
-  angle: fixed
-  gain: population_change
-  replacement: oldest
-  population: 30
+# The default: the best that we have found for the papers' operators. docs/method.md says why.
+# What `brings_for` gives a kind of problem wins over `brings`.
+brings: {}
 brings_for:
-  sat: {}
-  real: {}
+  sat:
+    selector: pm
+    selector.exploration: 0.05
+    angle: fixed
+    angle.theta: pi/2
+    gain: child
+    replacement: by_angle
+    replacement.merit: age
+    population: 4
+  real:
+    selector: pm
+    impact=mean: {window: 30}
+    angle: fixed
+    angle.theta: 1.11  # where the replacement weighs cost and spacing alike
+    gain: child
+    replacement: by_angle
+    population: 30

@@ -22,6 +22,23 @@ class Dispersion:
     def level(self, rows: Floats) -> float:
         return _dispersion(rows, self._scales)
 
+    def distances(self, rows: Floats, row: Floats) -> Floats:
+        """Euclidean distances, in units of the box."""
+        distances = np.empty(len(rows))
+        _euclidean(rows, row, self._scales, distances)
+        return distances
+
+
+@summing_kernel
+def _euclidean(rows: Floats, row: Floats, scales: Floats, distances: Floats) -> None:
+    if not rows.shape[1] == len(row) == len(scales):
+        raise ValueError("a row must hold a value for each coordinate")
+    for other in range(len(rows)):
+        squares = 0.0
+        for gene in range(len(row)):
+            squares += ((rows[other, gene] - row[gene]) * scales[gene]) ** 2
+        distances[other] = math.sqrt(squares)
+
 
 @summing_kernel
 def _dispersion(rows: Floats, scales: Floats) -> float:

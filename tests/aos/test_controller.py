@@ -54,14 +54,17 @@ def test_a_gain_passes_through_the_papers_whole_pipeline():
     assert controller.selector.heard[-1] == (0, approx([0.75, 1, 0]), 2)
 
 
-def test_a_selector_that_asks_for_raw_gains_gets_them_as_they_came():
+@pytest.mark.parametrize("stages", [{}, {"impact": aos.LastImpact()}])
+def test_a_selector_that_asks_for_raw_gains_gets_them_as_they_came(stages):
     class Raw(TakeTurns):
         takes_raw_gains = True
 
-    controller = Controller(["a"], selector=Raw())
+    controller = Controller(["a"], selector=Raw(), **stages)
     for gain in (3.0, -1e-9, math.inf, math.nan, -math.inf, 0):
         controller.tell(controller.ask(), gain, cost=5)
     assert [credits[0] for _, credits, _ in controller.selector.heard] == [3, -1e-9, 3, -2e-9, -2e-9, 0]
+    controller.tell("a", 7.0)
+    assert list(controller.history().iloc[-1][["quality_impact", "diversity_impact", "credit"]]) == [7, 0, 7]
 
 
 @pytest.mark.parametrize("selector", SELECTORS[1:])
@@ -192,7 +195,7 @@ def test_history_stays_small_and_its_shares_are_the_calls_between_moments():
     controller = Controller(["a", "b"], selector=aos.Uniform(), seed=1)
     chosen = np.array(play(controller, len, 5001)) == "a"
     history = controller.history().query("operator == 'a'")
-    assert 256 <= len(history) <= 512 and history.step.iloc[-1] == 5001
+    assert 128 <= len(history) <= 256 and history.step.iloc[-1] == 5001
     assert list(history.share) == approx([part.mean() for part in np.split(chosen, history.step[:-1])])
 
 

@@ -59,33 +59,38 @@ def partial_children(code, clauses, weights, a, b):
     def true_in(count):
         return [clause for clause in clauses if satisfies(a, clause) + satisfies(b, clause) == count]
 
+    def with_true(child, literals):
+        return {abs(x): x > 0 for x in literals} | child
+
+    def each_best(literals, merit):
+        top = max(map(merit, literals), default=None)
+        return [[x] for x in literals if merit(x) == top] or [[]]
+
+    def mendings(child, clause):
+        if mend == 1 or (mend == 2 and not satisfies(child, clause)):
+            return each_best(clause, gain)
+        return {3: [clause], 4: each_best(clause, lambda x: -frequency(x))}.get(mend, [[]])
+
+    def keepings(child, clause):
+        unset = [x for x in clause if abs(x) not in child and not satisfies(child, clause)]
+        if keep == 2:
+            return each_best([x for x in unset if is_true(x, a) or is_true(x, b)], lambda x: -breaks(x))
+        every = {3: [clause], 4: each_best(unset, lambda x: -frequency(-x)), 5: [[-x for x in clause]]}
+        return every.get(keep, [[]])
+
+    start = {v: not a[v] for v in a if a[v] == b[v]} if first == 6 else {}
+    for clause in true_in(1) if first == 5 else []:
+        parent = a if satisfies(a, clause) else b
+        start = with_true(start, [x if is_true(x, parent) else -x for x in clause])
     for to_mend, to_keep in itertools.product(
         options(first if first < 5 else 0, true_in(0)), options(third - 1, true_in(2))
     ):
-        child = {}
-
-        def make_true(literals, child=child):
-            for literal in literals:
-                child.setdefault(abs(literal), literal > 0)
-
-        if first == 5:
-            for clause in true_in(1):
-                parent = a if satisfies(a, clause) else b
-                make_true(x if is_true(x, parent) else -x for x in clause)
-        if first == 6:
-            child.update({v: not a[v] for v in a if a[v] == b[v]})
-        for clause in to_mend:
-            if mend == 1 or (mend == 2 and not satisfies(child, clause)):
-                make_true([max(clause, key=gain)])
-            make_true({3: clause, 4: [min(clause, key=frequency)]}.get(mend, []))
-        for clause in to_keep:
-            unset = [x for x in clause if abs(x) not in child and not satisfies(child, clause)]
-            if keep == 2:
-                make_true(sorted((x for x in unset if is_true(x, a) or is_true(x, b)), key=breaks)[:1])
-            if keep == 4:
-                make_true(sorted(unset, key=lambda x: frequency(-x))[:1])
-            make_true({3: clause, 5: [-x for x in clause]}.get(keep, []))
-        yield child
+        children = [start]
+        for choices, clause in [(mendings, c) for c in to_mend] + [(keepings, c) for c in to_keep]:
+            children = [
+                with_true(child, literals) for child in children for literals in choices(child, clause)
+            ]
+        yield from children
 
 
 def check_against_oracle(code, seed):
@@ -183,7 +188,11 @@ def test_the_bandit_obeys_both_extreme_angles(data, name):
     spread, focused = (
         evolve(problem, controller, budget=3000, seed=1).trace
         for theta in (0, "pi/2")
-        for controller in [aos.Controller(crossovers(), selector=aos.DynamicBandit(), angle=aos.Fixed(theta))]
+        for controller in [
+            aos.Controller(
+                crossovers(), selector=aos.DynamicBandit(), impact=aos.MeanImpact(30), angle=aos.Fixed(theta)
+            )
+        ]
     )
     assert (spread.operator == "6011").mean() > 0.8
     assert spread.diversity.min() > 0.9
@@ -191,7 +200,9 @@ def test_the_bandit_obeys_both_extreme_angles(data, name):
 
 
 def test_entropy_swings_with_the_epochs():
-    controller = aos.Controller(crossovers(), selector=aos.DynamicBandit(), angle=aos.AlwaysMoving())
+    controller = aos.Controller(
+        crossovers(), selector=aos.DynamicBandit(), impact=aos.MeanImpact(30), angle=aos.AlwaysMoving()
+    )
     trace = evolve(SatProblem(random_formula(500, 2125, seed=1)), controller, budget=10_000, seed=1).trace
     ends = [epoch[-300:].mean() for epoch in np.array_split(trace.diversity.to_numpy(), 6)]
     assert (np.diff(ends) * [-1, 1, -1, 1, -1] > 0.4).all()

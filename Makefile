@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: venv run test check bench docs
+
+venv: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[test,peers]"
+	touch $@
+
+run: venv
+	$(BIN)/aos run $(ARGS)
+
+test: venv
+	$(BIN)/python -m pytest --numprocesses auto --dist loadfile
+
+check: venv
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: venv
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: venv
+	$(BIN)/mkdocs build --strict

@@ -1,0 +1,155 @@
+"""A step of the same algorithms as people write them today, in DEAP and in careful NumPy.
+
+Each function runs so many steps and returns that number. None has a controller, which ours pays for.
+"""
+
+import math
+import random
+
+import numpy as np
+from deap import base, creator, tools
+
+SIZE = 30
+
+creator.create("Cost", base.Fitness, weights=(-1.0,))
+creator.create("Individual", list, fitness=creator.Cost)
+
+
+def numpy_sat(clauses, n, corrective, steps, restart_every):
+    """Crossover 0011, or 1111 if `corrective`; the oldest is replaced, and entropy kept incrementally."""
+    rng = np.random.default_rng(1)
+    # A table of literals with a column for each clause; short clauses are padded with a false one.
+    width = max(map(len, clauses))
+    table = np.array([clause + [2 * n] * (width - len(clause)) for clause in clauses]).T.copy()
+    owner = np.repeat(np.arange(len(clauses)), list(map(len, clauses)))
+    flat = np.concatenate(clauses)
+    occurs = np.full((2 * n + 2, np.bincount(flat).max()), len(clauses))
+    for literal, places in enumerate(np.split(np.argsort(flat), np.cumsum(np.bincount(flat))[:-1])):
+        occurs[literal, : len(places)] = owner[places]
+    share = np.arange(1, SIZE) / SIZE
+    bits = np.pad(-share * np.log2(share) - (1 - share) * np.log2(1 - share), 1)
+    truth = np.zeros(2 * n + 1, np.uint8)
+
+    def count(values, counts):
+        truth[0:-1:2], truth[1:-1:2] = values, 1 - values
+        np.add.reduce(truth.take(table), out=counts[:-1])
+        return len(counts) - np.count_nonzero(counts)
+
+    first = rng.integers(2, size=(SIZE, n), dtype=np.uint8)
+    first_counts = np.full((SIZE, len(clauses) + 1), 2, np.uint8)
+    first_costs = np.array([count(*pair) for pair in zip(first, first_counts, strict=True)])
+
+    def run():
+        trace = []
+        for step in range(steps):
+            if step % restart_every == 0:
+                rows, counts, costs = first.copy(), first_counts.copy(), first_costs.copy()
+                ones = rows.sum(axis=0, dtype=np.intp)
+            a, b = _two_parents(costs)
+            child = np.where(rng.random(n) < 0.5, rows[a], rows[b])
+            if corrective:
+                literals = table[:, np.flatnonzero((counts[a] | counts[b]) == 0)]
+                makes = (counts[a] == 0).view(np.int8) + (counts[b] == 0).view(np.int8)
+                breaks = (counts[a] == 1).view(np.int8) + (counts[b] == 1).view(np.int8)
+                gains = makes.take(occurs[literals]).sum(axis=2) - breaks.take(occurs[literals ^ 1]).sum(
+                    axis=2
+                )
+                gains[literals == 2 * n] = -(2**30)
+                best = literals[gains.argmax(axis=0), np.arange(literals.shape[1])]
+                child[best >> 1] = 1 - (best & 1)
+            slot = step % SIZE
+            ones += child
+            ones -= rows[slot]
+            rows[slot], costs[slot] = child, count(child, counts[slot])
+            trace.append((costs[slot], costs.sum() / SIZE, bits.take(ones).sum() / n))
+        return steps
+
+    return run
+
+
+def _two_parents(costs):
+    a, b = min(random.randrange(SIZE), random.randrange(SIZE), key=costs.item), None
+    while b is None or b == a:
+        b = min(random.randrange(SIZE), random.randrange(SIZE), key=costs.item)
+    return a, b
+
+
+def deap_sat(clauses, n, corrective, steps):
+    occurs = [[] for _ in range(2 * n)]
+    for clause in clauses:
+        for literal in clause:
+            occurs[literal].append(clause)
+
+    def true_literals(values, clause):
+        return sum(values[literal >> 1] != literal & 1 for literal in clause)
+
+    def is_false(values, clause):
+        return not any(values[literal >> 1] != literal & 1 for literal in clause)
+
+    def gain(values, literal):
+        made = sum(is_false(values, clause) for clause in occurs[literal])
+        return made - sum(true_literals(values, clause) == 1 for clause in occurs[literal ^ 1])
+
+    def evaluated(individual):
+        individual.fitness.values = (sum(is_false(individual, clause) for clause in clauses),)
+        return individual
+
+    first = [evaluated(creator.Individual(random.choices((0, 1), k=n))) for _ in range(SIZE)]
+
+    def run():
+        population, logbook = list(first), tools.Logbook()
+        for step in range(steps):
+            a, b = tools.selTournament(population, 2, tournsize=2)
+            child, _ = tools.cxUniform(creator.Individual(a), creator.Individual(b), 0.5)
+            for clause in clauses if corrective else ():
+                if is_false(a, clause) and is_false(b, clause):
+                    best = max(clause, key=lambda literal: gain(a, literal) + gain(b, literal))
+                    child[best >> 1] = 1 - (best & 1)
+            population[step % SIZE] = evaluated(child)
+            shares = [sum(column) / SIZE for column in zip(*population, strict=True)]
+            entropy = -sum(p * math.log2(p) + (1 - p) * math.log2(1 - p) for p in shares if 0 < p < 1) / n
+            logbook.record(cost=child.fitness.values[0], entropy=entropy)
+        return steps
+
+    return run
+
+
+def numpy_real(dimension, steps):
+    """BLX-0.5's two children on Rastrigin's function, with the mean cost and the diversity."""
+    rng, trace = np.random.default_rng(1), []
+
+    def rastrigin(rows):
+        return (rows * rows - 10 * np.cos(2 * np.pi * rows)).sum(axis=1) + 10 * dimension
+
+    rows = rng.uniform(-5, 5, (SIZE, dimension))
+    costs = rastrigin(rows)
+    for step in range(steps):
+        a, b = _two_parents(costs)
+        children = np.clip(rows[a] + rng.uniform(-0.5, 1.5, (2, dimension)) * (rows[b] - rows[a]), -5, 5)
+        slots = slice(2 * step % SIZE, 2 * step % SIZE + 2)
+        rows[slots], costs[slots] = children, rastrigin(children)
+        centred = rows - rows.sum(axis=0) / SIZE
+        diversity = math.sqrt(np.vdot(centred, centred) / centred.size * 12) / 10
+        trace.append((costs[slots].tolist(), costs.sum() / SIZE, diversity))
+    return steps
+
+
+def deap_generational(dimension, generations):
+    from deap import algorithms, benchmarks
+
+    toolbox = base.Toolbox()
+    toolbox.register("evaluate", benchmarks.rastrigin)
+    toolbox.register("mate", tools.cxBlend, alpha=0.5)
+    toolbox.register("mutate", tools.mutGaussian, mu=0, sigma=0.1, indpb=0.025)
+    toolbox.register("select", tools.selTournament, tournsize=2)
+    population = [creator.Individual(random.uniform(-5, 5) for _ in range(dimension)) for _ in range(100)]
+    algorithms.eaSimple(population, toolbox, cxpb=0.7, mutpb=1.0, ngen=generations, verbose=False)
+    return 100 * (generations + 1)
+
+
+def pygmo_generational(dimension, generations):
+    import pygmo
+
+    population = pygmo.population(pygmo.rastrigin(dimension), 100, seed=1)
+    sga = pygmo.sga(gen=generations, cr=0.7, m=0.025, param_s=2, seed=1)
+    return pygmo.algorithm(sga).evolve(population).problem.get_fevals()

@@ -1,0 +1,112 @@
+"""A whole step of the loop, controller and trace included, beside DEAP, NumPy and pygmo.
+
+The SAT rows need the public files: set AOS_DATA. Otherwise they use a random formula of the same size.
+"""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import aos
+from analysis import Observer
+from benchmarks import peers_step
+from benchmarks.timing import Row, compare
+from ea import ReplaceAll, Search, evolve
+from ea.evolution import run
+from ea.real import cec2005
+from ea.real.crossovers import Blend
+from ea.real.generational import Generation
+from sat import random_formula, read
+from sat.crossovers import Crossover
+from sat.problem import SatProblem
+
+# Counting from a parent flatters a collapsed population, so every side goes back to its first population
+# this often. The entropy then stays above 0.8, which `sat_steps` checks.
+RESTART_EVERY = 25
+
+
+def papers_controller(make_operator, n_operators):
+    """The whole pipeline, over a pool of the usual size in which every operator is the one to be timed."""
+    return aos.Controller([make_operator() for _ in range(n_operators)], selector=aos.DynamicBandit())
+
+
+def sat_steps(problem, code, steps, observed):
+    controller = papers_controller(partial(Crossover, code), 20)
+    search = Search(problem, controller, budget=None, seed=1, observer=Observer() if observed else None)
+    run(search, callback=lambda search: True)
+    population = search.population
+    first = population.rows.copy(), population.costs.copy()
+    entropies = []
+
+    def restart(search):
+        if search.evaluations % RESTART_EVERY == 0:
+            entropies.append(population.diversity)
+            population.replace_all(*first)
+            return search.evaluations % steps == 0
+
+    def timed():
+        before = search.evaluations
+        run(search, callback=restart)
+        if np.mean(entropies) < 0.8:
+            raise RuntimeError(f"the entropy fell to {np.mean(entropies):.2f}")
+        return search.evaluations - before
+
+    return timed
+
+
+def real_steps(dimension, observed):
+    controller = papers_controller(partial(Blend, 0.5), 15)
+    observer = Observer() if observed else None
+    return evolve(cec2005(9, dimension), controller, budget=40_000, seed=1, observer=observer).nfev / 2
+
+
+def generational(dimension):
+    options = {"budget": 200_000, "seed": 1, "population_size": 100, "replacement": ReplaceAll()}
+    return evolve(cec2005(9, dimension), [Generation("BLX-0.5-0.025-2")], **options).nfev
+
+
+def formulas():
+    if "AOS_DATA" not in os.environ:
+        return {"500 variables": random_formula(500, 2125, seed=1)}
+    folder = Path(os.environ["AOS_DATA"], "sat")
+    return {name: read(folder / f"{name}.cnf") for name in ("random-500", "3bitadd_31")}
+
+
+def rows() -> Iterator[Row]:
+    for name, formula in formulas().items():
+        problem = SatProblem(formula)
+        clauses = [
+            clause.tolist() for clause in np.split(problem.clauses.literals, problem.clauses.starts[1:-1])
+        ]
+        steps = 10_000 if problem.n_genes < 1000 else 2000
+        for code, target in (("0011", 2.5), ("1111", 10)):
+            peer = (clauses, problem.n_genes, code == "1111")
+            ours, observed = (sat_steps(problem, code, steps, observed) for observed in (False, True))
+            in_numpy = peers_step.numpy_sat(*peer, steps // 10, RESTART_EVERY)
+            yield compare(
+                f"Step of {code}, {name}", ours, "DEAP", peers_step.deap_sat(*peer, steps // 400), 200
+            )
+            yield compare(f"Step of {code}, {name}", ours, "NumPy", in_numpy, target)
+            yield compare("The same, observed", observed, "NumPy, unobserved", in_numpy, target)
+    for dimension in (10, 50):
+        in_numpy = partial(peers_step.numpy_real, dimension, 4000)
+        yield compare(
+            f"Step of BLX-0.5, F9, {dimension}-D", partial(real_steps, dimension, False), "NumPy", in_numpy, 5
+        )
+        yield compare(
+            "The same, observed", partial(real_steps, dimension, True), "NumPy, unobserved", in_numpy, 5
+        )
+        work, ours = (
+            f"Generational, an evaluation, Rastrigin, {dimension}-D",
+            partial(generational, dimension),
+        )
+        yield compare(work, ours, "pygmo's `sga`", partial(peers_step.pygmo_generational, dimension, 500), 2)
+        yield compare(work, ours, "DEAP", partial(peers_step.deap_generational, dimension, 30), 50)
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print(row, flush=True)
