@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.parts import Floats
 from aos.randomness import State, below, uniform, word
 from ea.parts import Rows
@@ -110,7 +110,7 @@ def _pick_clauses(
     return 1
 
 
-@kernel
+@inner_kernel
 def _weight_with_count(literal: int, count: int, counts: Rows, other_counts: Rows, arrays: Arrays) -> float:
     """The weight of the literal's clauses that have `count` true literals, summed over two individuals."""
     _, _, weights, occurrence_starts, occurrences = arrays
@@ -121,7 +121,7 @@ def _weight_with_count(literal: int, count: int, counts: Rows, other_counts: Row
     return total
 
 
-@kernel
+@inner_kernel
 def _satisfies(child: Rows, clause: int, arrays: Arrays) -> bool:
     starts, literals = arrays[0], arrays[1]
     satisfied = False
@@ -130,20 +130,20 @@ def _satisfies(child: Rows, clause: int, arrays: Arrays) -> bool:
     return satisfied
 
 
-@kernel
+@inner_kernel
 def _make_true(child: Rows, literal: int) -> None:
     value = child[literal >> 1]
     child[literal >> 1] = 1 - (literal & 1) if value == _UNSET else value
 
 
-@kernel
+@inner_kernel
 def _better(best: Candidate, literal: int, merit: float, state: State) -> Candidate:
     lot = uniform(state)
     wins = (merit > best[1]) | ((merit == best[1]) & (lot > best[2]))
     return (literal, merit, lot) if wins else best
 
 
-@kernel
+@inner_kernel
 def _mend(
     action: int, clause: int, a_counts: Rows, b_counts: Rows, arrays: Arrays, state: State, child: Rows
 ) -> None:
@@ -167,7 +167,7 @@ def _mend(
         _make_true(child, best[0])
 
 
-@kernel
+@inner_kernel
 def _maintain(
     action: int,
     clause: int,
