@@ -99,7 +99,7 @@ def test_a_stored_point_has_the_stored_cost_and_error(run):
 
 def test_a_formula_ends_its_run_at_cost_zero_unless_told_to_go_on(run):
     for name, line in {"stops": "", "stays": "target=null"}.items():
-        run(f"problem.variables=20 problem.clauses=10 {line} out={name}")
+        run(f"preset=compass problem.variables=20 problem.clauses=10 {line} out={name}")
     assert [ResultFolder(name).runs()["evaluations"][0] for name in ("stops", "stays")] == [30, 200]
     assert list(ResultFolder("stops").table("traces", 1)) == list(ResultFolder("stays").table("traces", 1))
 
