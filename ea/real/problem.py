@@ -89,8 +89,12 @@ def _read_integrality(integrality: ArrayLike | None, dimension: int) -> NDArray[
 
 @kernel
 def _clip(rows: Floats, limits: Floats, integrality: NDArray[np.bool_]) -> None:
+    for gene in range(rows.shape[1]):
+        if integrality[gene]:
+            for row in range(rows.shape[0]):
+                rows[row, gene] = np.rint(rows[row, gene])
     for row in range(rows.shape[0]):
         for gene in range(rows.shape[1]):
-            value = np.rint(rows[row, gene]) if integrality[gene] else rows[row, gene]
+            value = rows[row, gene]
             value = value if value > limits[0, gene] else limits[0, gene]  # NaN goes to the lower limit too
             rows[row, gene] = value if value < limits[1, gene] else limits[1, gene]
