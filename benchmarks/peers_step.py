@@ -1,6 +1,7 @@
 """A step of the same algorithms as people write them today, in DEAP and in careful NumPy.
 
-Each function runs so many steps and returns that number. None has a controller, which ours pays for.
+Each function runs so many steps and returns that number. Only a NumPy step that is given a `NumpyBandit`
+has a controller, although ours always pays for one.
 """
 
 import math
@@ -15,7 +16,39 @@ creator.create("Cost", base.Fitness, weights=(-1.0,))
 creator.create("Individual", list, fitness=creator.Cost)
 
 
-def numpy_sat(clauses, n, corrective, steps, restart_every):
+class NumpyBandit:
+    """The paper's controller: windows of impact, Compass at π/4, and the dynamic bandit."""
+
+    def __init__(self, n_operators):
+        self.windows, self.impacts = np.zeros((n_operators, 10, 2)), np.zeros((n_operators, 2))
+        self.calls = [0] * n_operators
+        self.tries, self.means, self.drops = np.zeros((3, n_operators))
+
+    def ask(self):
+        if not self.tries.all():
+            return self.tries.argmin()
+        return (self.means + 0.2 * np.sqrt(math.log(self.tries.sum()) / self.tries)).argmax()
+
+    def tell(self, index, quality, diversity):
+        self.windows[index, self.calls[index] % 10] = quality, diversity
+        self.calls[index] += 1
+        self.impacts[index] = self.windows[index].sum(axis=0) / min(self.calls[index], 10)
+        scores = self.impacts @ (math.sqrt(0.5) / (abs(self.impacts).max(axis=0) + 1e-300))
+        lowest = scores.min()
+        credit = (scores[index] - lowest) / (scores.max() - lowest or 1)
+        self.tries[index] += 1
+        self.means[index] += (credit - self.means[index]) / self.tries[index]
+        self.drops[index] = max(0, self.drops[index] + self.means[index] - credit - 0.15)
+        if self.drops[index] > 3:
+            self.tries[:] = self.means[:] = self.drops[:] = 0
+
+    def step(self, trace):
+        """Tell what the last two rows of a trace of (cost, mean cost, diversity) show."""
+        before, after = trace[max(len(trace) - 2, 0)], trace[-1]
+        self.tell(self.ask(), before[1] - after[1], after[2] - before[2])
+
+
+def numpy_sat(clauses, n, corrective, steps, restart_every, controller=None):
     """Crossover 0011, or 1111 if `corrective`; the oldest is replaced, and entropy kept incrementally."""
     rng = np.random.default_rng(1)
     # A table of literals with a column for each clause; short clauses are padded with a false one.
@@ -62,6 +95,8 @@ def numpy_sat(clauses, n, corrective, steps, restart_every):
             ones -= rows[slot]
             rows[slot], costs[slot] = child, count(child, counts[slot])
             trace.append((costs[slot], costs.sum() / SIZE, bits.take(ones).sum() / n))
+            if controller:
+                controller.step(trace)
         return steps
 
     return run
@@ -114,7 +149,7 @@ def deap_sat(clauses, n, corrective, steps):
     return run
 
 
-def numpy_real(dimension, steps):
+def numpy_real(dimension, steps, controller=None):
     """BLX-0.5's two children on Rastrigin's function, with the mean cost and the diversity."""
     rng, trace = np.random.default_rng(1), []
 
@@ -131,6 +166,8 @@ def numpy_real(dimension, steps):
         centred = rows - rows.sum(axis=0) / SIZE
         diversity = math.sqrt(np.vdot(centred, centred) / centred.size * 12) / 10
         trace.append((costs[slots].tolist(), costs.sum() / SIZE, diversity))
+        if controller:
+            controller.step(trace)
     return steps
 
 

@@ -75,34 +75,33 @@ def formulas():
     return {name: read(folder / f"{name}.cnf") for name in ("random-500", "3bitadd_31")}
 
 
+def beside_numpy(work, ours, in_numpy, target):
+    """`ours(observed)` and `in_numpy(controller)` each make a function to time."""
+    controlled = in_numpy(peers_step.NumpyBandit(20))
+    yield compare(work, ours(False), "NumPy", controlled, target)
+    yield compare(work, ours(False), "NumPy with no controller", in_numpy(None), target)
+    yield compare(f"{work}, observed", ours(True), "NumPy, unobserved", controlled, target)
+
+
 def rows() -> Iterator[Row]:
     for name, formula in formulas().items():
         problem = SatProblem(formula)
-        clauses = [
-            clause.tolist() for clause in np.split(problem.clauses.literals, problem.clauses.starts[1:-1])
-        ]
-        steps = 10_000 if problem.n_genes < 1000 else 2000
+        clauses = [part.tolist() for part in np.split(problem.clauses.literals, problem.clauses.starts[1:-1])]
+        steps = 10_000 if problem.n_genes < 1000 else 1000
         for code, target in (("0011", 2.5), ("1111", 10)):
+            work, ours = f"Step of {code}, {name}", partial(sat_steps, problem, code, steps)
             peer = (clauses, problem.n_genes, code == "1111")
-            ours, observed = (sat_steps(problem, code, steps, observed) for observed in (False, True))
-            in_numpy = peers_step.numpy_sat(*peer, steps // 10, RESTART_EVERY)
-            yield compare(
-                f"Step of {code}, {name}", ours, "DEAP", peers_step.deap_sat(*peer, steps // 400), 200
-            )
-            yield compare(f"Step of {code}, {name}", ours, "NumPy", in_numpy, target)
-            yield compare("The same, observed", observed, "NumPy, unobserved", in_numpy, target)
+            yield compare(work, ours(False), "DEAP", peers_step.deap_sat(*peer, steps // 300), 200)
+            in_numpy = partial(peers_step.numpy_sat, *peer, steps // 20, RESTART_EVERY)
+            yield from beside_numpy(work, ours, in_numpy, target)
     for dimension in (10, 50):
-        in_numpy = partial(peers_step.numpy_real, dimension, 4000)
-        yield compare(
-            f"Step of BLX-0.5, F9, {dimension}-D", partial(real_steps, dimension, False), "NumPy", in_numpy, 5
+        yield from beside_numpy(
+            f"Step of BLX-0.5, F9, {dimension}-D",
+            partial(partial, real_steps, dimension),
+            partial(partial, peers_step.numpy_real, dimension, 4000),
+            5,
         )
-        yield compare(
-            "The same, observed", partial(real_steps, dimension, True), "NumPy, unobserved", in_numpy, 5
-        )
-        work, ours = (
-            f"Generational, an evaluation, Rastrigin, {dimension}-D",
-            partial(generational, dimension),
-        )
+        work, ours = f"Generational evaluation, Rastrigin, {dimension}-D", partial(generational, dimension)
         yield compare(work, ours, "pygmo's `sga`", partial(peers_step.pygmo_generational, dimension, 500), 2)
         yield compare(work, ours, "DEAP", partial(peers_step.deap_generational, dimension, 30), 50)
 
