@@ -2,7 +2,6 @@
 _target_: ea.real.default_operators
 brings:
   selector: payoff
-  selector: payoff
   gain: milestones
   replacement: best_child
   population: 20
