@@ -84,11 +84,17 @@ class Checkpoint:
 
     def record(self, rows: Floats, costs: Iterator[float]) -> Iterator[float]:
         """Pass the costs on as they come, and keep them."""
-        for cost, row in zip(costs, rows, strict=True):
+        # Costs that were computed side by side arrive in a burst, whose end must not wait for the next one.
+        burst = len(rows) if self._objective.evaluates_whole_batches else self._objective.workers
+        burst_end = 0
+        for done, (cost, row) in enumerate(zip(costs, rows, strict=True), 1):
             self._unsaved.append((_key(row), cost))
             if cost < (self._best[0] if self._best else math.inf):
                 self._best = [cost, row.tolist()]
             if time.monotonic() - self._saved_at >= SAVE_SECONDS:
+                self.save()
+                burst_end = min(done + burst - 1, len(rows))
+            elif done == burst_end:
                 self.save()
             yield cost
 

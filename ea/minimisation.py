@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -45,7 +45,7 @@ class Minimisation:
     ) -> None:
         self.search, self.objective, self.limits, self.journal = search, objective, limits, journal
         self._spent_before = journal.spent if journal else 0
-        self._evaluations: Counter[int] = Counter()
+        self._evaluations: dict[int, int] = defaultdict(int)
         self._iterations = 0
         self._replaying = self._out_of_time = False
 
@@ -90,21 +90,23 @@ class Minimisation:
 
     def _step(self, broods: list[Brood]) -> None:
         """Evaluate the broods and tell the search: as many children as were finished, whatever happens."""
-        waiting = [brood.rows for brood in broods if brood.costs is None]
         costs: list[float] = []
         try:
-            if waiting:
-                self._evaluate(waiting[0] if len(waiting) == 1 else np.concatenate(waiting), costs)
+            if len(broods) == 1 and broods[0].costs is None:
+                self._evaluate(broods[0].rows, costs)
+            elif waiting := [brood.rows for brood in broods if brood.costs is None]:
+                self._evaluate(np.concatenate(waiting), costs)
         finally:
             finished = []
             for brood in broods:
+                size = len(brood.rows)
                 if brood.costs is None:
-                    brood.costs, costs = costs[: len(brood.rows)], costs[len(brood.rows) :]
-                    if len(brood.costs) < len(brood.rows):
-                        brood.cut(len(brood.costs))
-                if len(brood.costs):
+                    if len(costs) < size:
+                        brood.cut(size := len(costs))
+                    brood.costs, costs = costs[:size], costs[size:]
+                if size:
                     finished.append(brood)
-                    self._evaluations[id(brood.operator)] += len(brood.costs)
+                    self._evaluations[id(brood.operator)] += size
             self._iterations += self.search.population is not None
             self.search.tell(finished)
 

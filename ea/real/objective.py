@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
+from math import isfinite
 from numbers import Real
 from typing import Any
 
@@ -61,12 +62,14 @@ class Objective(BoxProblem):
 
     def costs(self, rows: Floats) -> Iterator[float]:
         """The cost of each row, as soon as it is known. An error leaves with its point as `error.x`."""
-        sign, done, inf = self.sign, 0, math.inf
+        sign, done = self.sign, 0
         try:
             for value in self._values(rows.copy()):  # the function may change its argument
-                cost = sign * float(value) if isinstance(value, float) else sign * _number(value)
-                yield cost if -inf < cost < inf else inf
+                cost = sign * (float(value) if isinstance(value, float) else _number(value))
+                yield cost if isfinite(cost) else math.inf
                 done += 1
+            if done != len(rows):  # a map takes a StopIteration for its end
+                raise RuntimeError("the objective raised StopIteration, or the workers' map lost count")
         except Exception as error:
             # A batch fails as a whole: only the function knows which of its points was at fault.
             at_once = self.evaluates_whole_batches
@@ -91,7 +94,7 @@ class Objective(BoxProblem):
         if self._map:
             return self._map(function, list(rows))
         if self._processes == 1:
-            return (function(x) for x in rows)  # `map` would take a StopIteration for the end
+            return map(function, rows)
         self._pool = self._pool or Workers(function, self._processes)
         return self._pool.map(rows)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from aos.compiled import kernel
+from aos.parts import Floats
 from ea.milestones import Milestones
 from ea.parts import Brood, Operator
 from ea.population import Population
@@ -24,6 +26,17 @@ class KeepBestChild:
     """A brood's best child takes the place of the worst individual, unless it is worse still."""
 
     def __call__(self, population: Population, brood: Brood) -> None:
-        child, worst = brood.costs.argmin(), population.costs.argmax()
-        if (cost := brood.costs.item(child)) <= population.costs.item(worst):
-            population.replace(int(worst), brood.rows[child], cost)
+        child, worst = _exchange(brood.costs, population.costs)
+        if child >= 0:
+            population.replace(worst, brood.rows[child], brood.costs.item(child))
+
+
+@kernel
+def _exchange(new_costs: Floats, costs: Floats) -> tuple[int, int]:
+    """The best child, or −1 if it is not good enough, and the worst individual."""
+    child = worst = 0
+    for k in range(len(new_costs)):
+        child = k if new_costs[k] < new_costs[child] else child
+    for k in range(len(costs)):
+        worst = k if costs[k] > costs[worst] else worst
+    return child if len(new_costs) and new_costs[child] <= costs[worst] else -1, worst

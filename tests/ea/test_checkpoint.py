@@ -5,6 +5,7 @@ import subprocess
 import sys
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -68,6 +69,20 @@ ea.minimize(fatal, {BOX}, budget=600, seed=1, checkpoint={str(path)!r})
     assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
     assert_same(run(path, rest := Counted()), run(None))
     assert rest.calls == 600 - 296 + 1
+
+
+def test_a_slow_batch_is_saved_whole_before_the_next_begins(path, monkeypatch):
+    sizes, saved = [], []
+    monkeypatch.setattr("ea.checkpoint.time", SimpleNamespace(monotonic=lambda: 60 * len(sizes)))
+
+    def slow(x):
+        lines = [json.loads(line) for line in path.read_text().splitlines()[1:]]
+        saved.append(sum(len(line["costs"]) for line in lines) == sum(sizes))
+        sizes.append(x.shape[1])
+        return rosen(x)
+
+    run(path, slow, vectorized=True, budget=100)
+    assert len(saved) > 5 and all(saved)
 
 
 def test_a_file_torn_at_any_place_resumes(path):

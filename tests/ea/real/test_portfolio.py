@@ -16,6 +16,7 @@ from ea.real import (
     CMAES,
     Blend,
     DifferentialEvolution,
+    KeepBestChild,
     Objective,
     bbob,
     cec2005,
@@ -170,6 +171,14 @@ def test_a_pickled_search_goes_on_as_the_original_does():
     run(search)
     run(copy)
     assert copy.trace.table().equals(search.trace.table())
+
+
+@pytest.mark.parametrize(("costs", "after"), [([4, 2, 9], [1, 2, 3]), ([7, 6], [1, 5, 3])])
+def test_only_the_best_child_enters_and_only_over_a_worse_individual(costs, after):
+    population = Population(None, np.array([[1.0], [5.0], [3.0]]), np.array([1.0, 5.0, 3.0]))
+    costs = np.array(costs, float)
+    KeepBestChild()(population, Brood(costs[:, None], costs=costs))
+    assert population.costs.tolist() == population.rows.ravel().tolist() == after
 
 
 def pay(gain, operator, improvements):
