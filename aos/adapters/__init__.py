@@ -1,1 +1,1 @@
-"""The controller inside other libraries. Import the one you need: `aos.adapters.alns`, `.pymoo` or `.deap`."""
+"""The controller inside other libraries. Import one of `aos.adapters.alns`, `.pymoo` or `.deap`."""

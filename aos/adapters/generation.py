@@ -12,19 +12,23 @@ from aos.parts import Floats
 def advances(children: Floats, reference: Floats) -> Floats:
     """How far each child lies beyond the best of `reference`. Both have a row of costs for each individual.
 
-    With one objective it is the best cost less the child's. With more it is the additive ε-indicator
-    (Zitzler et al., 2003), in units of each objective's range: positive if no row of `reference` is as good
-    in every objective. Beating a parent is not enough: that would reward the smallest steps.
+    With one objective it is the best cost less the child's. With more it is the widest margin by which the
+    child beats a member of the reference's Pareto front in every objective, each in units of its range.
+    Beating a parent, or merely joining the front, is not enough: that would reward the smallest steps.
     """
     reference = reference[np.isfinite(reference).all(axis=1)]
     if not len(reference):
         return np.where(np.isfinite(children).all(axis=1), np.inf, np.nan)
     if reference.shape[1] == 1:
         return reference.min() - children[:, 0]
-    ranges = np.ptp(reference, axis=0)
+    front = reference[[not _is_dominated(row, reference) for row in reference]]
+    ranges = np.ptp(front, axis=0)
     ranges[ranges == 0] = 1.0
-    children = np.where(np.isposinf(children), np.nan, children)
-    return np.array([((reference - child) / ranges).max(axis=1).min() for child in children])
+    return np.array([((front - child) / ranges).min(axis=1).max() for child in children])
+
+
+def _is_dominated(row: Floats, others: Floats) -> bool:
+    return bool((others[(others <= row).all(axis=1)] < row).any())
 
 
 def tell_best(

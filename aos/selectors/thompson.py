@@ -1,4 +1,4 @@
-"""Thompson sampling (Thompson, 1933), discounted as by Raj and Kalyani (2017)."""
+"""Thompson sampling (Thompson, 1933), from a discounted posterior."""
 
 import math
 from dataclasses import dataclass

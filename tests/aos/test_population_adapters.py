@@ -25,10 +25,10 @@ def test_with_one_objective_a_child_is_measured_against_the_best():
     assert advances(np.array([[1.0], [5.0]]), np.array([[3.0], [np.nan], [9.0]])).tolist() == [2, -2]
 
 
-def test_with_two_objectives_a_child_gains_if_nothing_dominates_it():
-    front = np.array([[0.0, 100], [10, 0], [5, 50]])
-    children = np.array([[2.0, 70], [6, 70], [5, 50], [-1, np.inf]])
-    assert advances(children, front) == pytest.approx([0.3, -0.1, 0, np.nan], nan_ok=True)
+def test_with_two_objectives_a_child_gains_if_it_dominates_a_member_of_the_front():
+    reference = np.array([[0.0, 100], [10, 0], [5, 50], [99, 999]])
+    children = np.array([[2.0, 30], [2, 70], [5, 50], [-1, np.inf]])
+    assert advances(children, reference) == pytest.approx([0.2, -0.2, 0, -np.inf])
 
 
 def test_the_first_finite_child_is_a_success():
