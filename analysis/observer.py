@@ -83,7 +83,7 @@ class Observer:
         if usual and count == 1 and (end := self._end) + 1 < self._limit:  # a steady state's every step
             if self._looking:
                 self._rows[end] = positions
-            self._costs[end] = costs[0]
+            self._costs[end] = costs.item()
             self._end = end + 1
         elif usual:
             self._fill_blocks(positions, costs)
@@ -114,6 +114,8 @@ class Observer:
             raise ValueError("positions and costs must be numbers, with rows of one length") from error
         if not rows.size and not values.size:
             return rows, values.ravel()
+        if rows.shape[1:] == (0,):  # as for a formula in which no variable occurs: all are one point
+            rows = np.zeros((len(rows), 1), np.uint8)
         if rows.ndim != 2 or not rows.size or values.shape not in ((len(rows),), (len(rows), 1)):
             raise ValueError(
                 "positions must have a row, and costs a number, for each individual, "

@@ -30,8 +30,8 @@ __all__ = [
     "Projection",
     "Pursuit",
     "RawCredit",
-    "Thompson",
     "Reactive",
+    "Thompson",
     "Track",
     "Uniform",
 ]

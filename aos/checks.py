@@ -11,12 +11,19 @@ T = TypeVar("T")
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite number from `low` to `high`, both included."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not -math.inf < float(value) < math.inf:
+    if isinstance(value, bool) or not isinstance(value, Real) or not _is_finite(value):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
     if not low <= float(value) <= high:
         limits = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
         raise ValueError(f"{name} must be {limits}, not {value!r}")
     return float(value)
+
+
+def _is_finite(value: Real) -> bool:
+    try:
+        return math.isfinite(value)
+    except OverflowError:  # a whole number beyond any float
+        return False
 
 
 def positive(name: str, value: Any, high: float = math.inf) -> float:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aos.bounds import check_index
 from aos.checks import whole
 from aos.compiled import kernel
 from aos.impact import summarise
@@ -56,6 +57,7 @@ def _normalise(scores: Floats, costs: Floats, index: int, cost: float, credits: 
     """`costs` has a row (applications, mean cost) for each operator."""
     if len(scores) != len(credits):
         raise ValueError("the evaluation must return one score for each operator")
+    check_index(index, costs)
     costs[index, 0] = min(costs[index, 0] + 1, _COST_MEMORY)
     costs[index, 1] += (cost - costs[index, 1]) / costs[index, 0]
     highest = 0.0

@@ -2,7 +2,7 @@
 
 import math
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.parts import Floats, PerOperator
 
 QUALITY = math.pi / 2
@@ -70,11 +70,19 @@ class Projection(_Scores):
         if self._quality_size and self._diversity_size:
             diversity = diversity / self._diversity_size * self._quality_size
         sin, cos = math.sin(theta), math.sin(QUALITY - theta)
-        return (sin * quality + cos * diversity) / max(sin, cos)
+        blend = (sin * quality + cos * diversity) / (sin if sin > cos else cos)
+        return blend if math.isfinite(blend) else quality  # gains near the largest float overflow
+
+
+@inner_kernel
+def _check_shape(impacts: Floats, scores: Floats) -> None:
+    if len(impacts) != len(scores) or impacts.shape[1] != 2:
+        raise ValueError("the impact must return a row (quality, diversity) for each operator")
 
 
 @kernel
 def _compass(impacts: Floats, theta: float, scores: Floats) -> None:
+    _check_shape(impacts, scores)
     largest_quality = largest_diversity = 0.0
     for k in range(len(scores)):
         largest_quality = max(largest_quality, abs(impacts[k, 0]))
@@ -99,6 +107,7 @@ def _dominates(impacts: Floats, a: int, b: int) -> bool:
 
 @kernel
 def _count_dominated(impacts: Floats, scores: Floats) -> None:
+    _check_shape(impacts, scores)
     for a in range(len(scores)):
         dominated = 0
         for b in range(len(scores)):
@@ -108,6 +117,7 @@ def _count_dominated(impacts: Floats, scores: Floats) -> None:
 
 @kernel
 def _count_fronts_behind(impacts: Floats, scores: Floats) -> None:
+    _check_shape(impacts, scores)
     # An operator's front is one past the last front among those that dominate it.
     for a in range(len(scores)):
         scores[a] = 0.0

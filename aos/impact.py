@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from aos.bounds import check_index
 from aos.checks import whole
 from aos.compiled import kernel
 from aos.parts import Floats, PerOperator
@@ -74,6 +75,7 @@ def _slide(
     diversity: float,
     extreme: bool,
 ) -> None:
+    check_index(index, counts)
     window, count = gains.shape[2], int(counts[index])
     gains[index, 0, count % window] = quality
     gains[index, 1, count % window] = diversity

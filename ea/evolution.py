@@ -46,9 +46,9 @@ def evolve(
     """Minimise `problem`, in any representation, with the operators that `controller` chooses.
 
     The run ends with the `budget`, at a cost of `target` or less, after `time_limit` seconds (the loading
-    of kernels apart), or when
-    `callback(search)`, which follows every step, returns true. `options` are those of `Search`: `seed`,
-    `population_size`, `offspring`, `replacement`, `gain`, `observer`, `trace` and `initial`.
+    of kernels apart), or when `callback(search)`, which follows every step, returns true. `options` are
+    those of `Search`: `seed`, `population_size`, `offspring`, `replacement`, `gain`, `observer`, `trace`
+    and `initial`.
     """
     if budget is None and target is None and time_limit is None and callback is None:
         raise ValueError("nothing would end this run: give a budget, target, time_limit or callback")

@@ -28,7 +28,7 @@ class Brood:
     work: float | None = None
     """What the application cost, if that is not its number of children."""
     costs: Any = None
-    """A cost for each child. An operator that knows them may fill them in."""
+    """A cost for each child. An operator that fills them in is trusted: its rows skip `prepare` too."""
     operator: Any = None
     """Set by the search."""
     whole: bool = True
@@ -78,6 +78,8 @@ class Operator(Protocol):
 
 
 class Replacement(Protocol):
+    """A replacement with a memory also has `reset()`."""
+
     def __call__(self, population: "Population", brood: Brood) -> None:
         """Let children in, through `population.replace` or `population.replace_all`."""
 
@@ -89,7 +91,7 @@ class Gain(Protocol):
         """Note whatever `after` needs of the population as the brood found it."""
 
     def after(self, population: "Population", noted: Any) -> tuple[float, float]:
-        """The gains in quality and in diversity."""
+        """The gains in quality and in diversity. It may also set the brood's `work`."""
 
 
 class Watcher(Protocol):

@@ -24,14 +24,14 @@ class Population:
         self.problem = problem
         self.progress = 0.0
         self.theta = math.pi / 4
-        self.best_row, self.best_cost = rows[0].copy(), math.inf
         self.oldest = 0
         """The next slot for a replacement that takes them in turn."""
         self.measure: Any = copy.copy(getattr(problem, "diversity", None))  # it may keep counts
         self._incremental = hasattr(self.measure, "swap")
         self.diversity = math.nan
         self.replace_all(rows, costs)
-        self.settle(rows, costs)
+        self.best_row, self.best_cost = self.rows[0].copy(), math.inf
+        self.settle(self.rows, self.costs)
 
     def __len__(self) -> int:
         return len(self.costs)
@@ -45,7 +45,9 @@ class Population:
             _enter(self._spacing, self.ages, slot, self.distances(row))
 
     def replace_all(self, rows: Rows, costs: Floats) -> None:
-        self.rows, self.costs, self.oldest = rows.copy(), costs.copy(), 0
+        self.rows, self.costs, self.oldest = np.array(rows, order="C"), np.array(costs, np.float64), 0
+        if self.costs.shape != (len(rows),) or not len(rows):
+            raise ValueError("a population needs at least one row, and one cost for each")
         self._spacing: Floats | None = None
         self.ages = np.zeros(len(costs))
         """How many have entered since each one did. Like the spacing, it is kept only once that is used."""

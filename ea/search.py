@@ -59,9 +59,11 @@ class Search:
         self.budget = math.inf if budget is None else whole("budget", budget)
         self.population_size = whole("population_size", population_size, high=1_000_000)
         self.offspring = whole("offspring", offspring, high=1_000_000)
+        if (measure := getattr(problem, "diversity", None)) is not None:
+            has_methods("diversity measure", measure, "level")
         if replacement is None:
             # Letting worse children in pays only where there is a diversity to steer.
-            replacement = ReplaceOldest() if getattr(problem, "diversity", None) else ReplaceWorst()
+            replacement = ReplaceWorst() if measure is None else ReplaceOldest()
         self.replacement = has_methods("replacement", replacement, "__call__")
         self.gain = copy.copy(has_methods("gain", gain or PopulationChange(), "before", "after"))
         self.observer = observer if observer is None else has_methods("observer", observer, "observe")
@@ -78,7 +80,7 @@ class Search:
         self._prepare = getattr(problem, "prepare", None)
         self._genes = getattr(problem, "genes", None)
         self._know_pool()
-        for part in (self.gain, *self.controller.operators):
+        for part in (self.gain, self.replacement, *self.controller.operators):
             if hasattr(part, "reset"):
                 part.reset()
         root = seed_sequence(seed)
@@ -108,8 +110,9 @@ class Search:
             if self._asked + len(brood.rows) > self.budget:
                 brood.cut(int(self.budget) - self._asked)
             self._asked += len(brood.rows)
-            if self._prepare and brood.costs is None:
-                brood.rows = self._prepare(brood.rows)
+            if brood.costs is None:
+                prepare = self._prepare
+                brood.rows = prepare(brood.rows) if prepare else _like(population.rows, brood.rows, "a brood")
             broods.append(brood)
         return broods
 
@@ -149,7 +152,8 @@ class Search:
         if self._prepare:
             rows = self._prepare(rows)
         if self._initial is not None:
-            given = self._prepare(self._initial) if self._prepare else self._initial
+            given = np.asarray(self._initial)
+            given = self._prepare(given) if self._prepare else _like(rows, given, "initial")
             rows[: len(given)] = given[: len(rows)]
         return Brood(rows)
 
@@ -186,6 +190,22 @@ def _check(brood: Any) -> None:
     brood.rows = rows = np.asarray(brood.rows)
     if rows.ndim < 2 or not len(rows):
         raise ValueError(f"a brood needs a row for each child, not an array of shape {rows.shape}")
+
+
+def _like(sampled: Rows, rows: Rows, name: str) -> Rows:
+    """`rows` as the population will hold them. NumPy would broadcast or truncate them without a word."""
+    if rows.shape[1:] != sampled.shape[1:]:
+        raise ValueError(
+            f"{name} needs rows of shape {sampled.shape[1:]}, not an array of shape {rows.shape}"
+        )
+    if rows.dtype == sampled.dtype:
+        return rows
+    held = rows.astype(sampled.dtype)
+    if held.dtype.kind != "f" and not np.array_equal(held, rows):
+        raise ValueError(
+            f"{name} has {rows.dtype} values that the problem's rows of {held.dtype} cannot hold"
+        )
+    return held
 
 
 @kernel

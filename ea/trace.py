@@ -42,10 +42,10 @@ class Trace:
         return self._codes.setdefault(label, len(self._codes))
 
     def skip(self, costs: Floats) -> None:
-        """Count individuals that are not children: the first population."""
-        self.flush()
-        self._evaluations += len(costs)
-        self._best = min(self._best, costs.min())
+        """Count the first population, whose individuals are not children."""
+        if self._evaluations:
+            raise ValueError("this trace holds another run: give each run a Trace of its own")
+        self._evaluations, self._best = len(costs), costs.min()
 
     def add(self, code: int, theta: float, costs: Floats, mean_cost: float, diversity: float) -> None:
         self._broods += (len(costs), code, theta, mean_cost, diversity)

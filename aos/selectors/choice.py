@@ -1,5 +1,6 @@
 """The two ways in which selectors turn a value for each operator into a choice."""
 
+from aos.bounds import check_length
 from aos.compiled import kernel
 from aos.parts import Floats, Mask
 from aos.randomness import State, below, uniform
@@ -8,6 +9,7 @@ from aos.randomness import State, below, uniform
 @kernel
 def highest(values: Floats, allowed: Mask, state: State) -> int:
     """The allowed index with the highest value; ties at random."""
+    check_length(allowed, values)
     best, ties = -1, 0
     for k in range(len(allowed)):
         if not allowed[k]:
@@ -24,6 +26,7 @@ def highest(values: Floats, allowed: Mask, state: State) -> int:
 @kernel
 def roulette(weights: Floats, allowed: Mask, state: State) -> int:
     """An allowed index, with a chance in proportion to its weight; at random if they all weigh 0."""
+    check_length(allowed, weights)
     total = 0.0
     for k in range(len(allowed)):
         if allowed[k]:

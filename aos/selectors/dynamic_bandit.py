@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from aos.bounds import check_index, check_length
 from aos.checks import number, positive
 from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
@@ -51,6 +52,7 @@ class DynamicBandit(PerOperator):
 def _highest_bound(
     arms: Floats, c: float, bounds: Floats, allowed: Mask, pending: Floats, state: State
 ) -> int:
+    check_length(pending, arms)
     total = 0.0
     for k in range(len(arms)):
         total += arms[k, _TRIES] + pending[k]
@@ -63,6 +65,7 @@ def _highest_bound(
 
 @kernel
 def _has_dropped(arms: Floats, index: int, credit: float, delta: float, gamma: float) -> bool:
+    check_index(index, arms)
     arm = arms[index]
     arm[_TRIES] += 1
     arm[_MEAN] += (credit - arm[_MEAN]) / arm[_TRIES]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aos.bounds import check_index, check_length
 from aos.checks import number, positive, whole
 from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
@@ -60,6 +61,7 @@ class Frrmab(PerOperator):
 
 @kernel
 def _slide(arms: Floats, recent: Floats, step: int, index: int, reward: float) -> None:
+    check_index(index, arms)
     slot = recent[step % len(recent)]
     leaving, left_reward = int(slot[_OPERATOR]), slot[_REWARD]
     slot[_OPERATOR], slot[_REWARD] = index, min(max(reward, 0.0), 1e300)
@@ -77,6 +79,7 @@ def _slide(arms: Floats, recent: Floats, step: int, index: int, reward: float) -
 
 @kernel
 def _highest_bound(arms: Floats, c: float, decay: float, allowed: Mask, pending: Floats, state: State) -> int:
+    check_length(pending, arms)
     total = all_tries = 0.0
     for k in range(len(arms)):
         arms[k, _VALUE] = 0.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aos.bounds import check_index, check_length
 from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
 from aos.randomness import State, Stream
@@ -72,6 +73,7 @@ def _charged(arm: Floats, shared: Floats, pending: float) -> float:
 
 @kernel
 def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state: State) -> int:
+    check_length(pending, arms)
     # Among losses the timid operator looks best, and may never succeed: each keeps a share of the cost.
     least, share = 0.0, doubt(shared[_RANGE:]) / 2
     if share:
@@ -89,6 +91,7 @@ def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state:
 @kernel
 def _learn(arms: Floats, shared: Floats, index: int, gain: float, cost: float) -> bool:
     """True if the operator's payoff has dropped, and all were reset."""
+    check_index(index, arms)
     arm, undone = arms[index], 0.0
     if not has_improved(shared[_RANGE:]):
         gain = _before_any_improvement(arms, shared, gain)

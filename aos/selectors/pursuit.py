@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aos.bounds import check_index
 from aos.checks import number, positive
 from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
@@ -57,6 +58,7 @@ def _draw(arms: Floats, exploration: float, probabilities: Floats, allowed: Mask
 
 @kernel
 def _pursue(arms: Floats, index: int, reward: float, alpha: float, beta: float) -> None:
+    check_index(index, arms)
     arm = arms[index]
     arm[_MEAN] += (alpha if arm[_TRIED] else 1.0) * (min(max(reward, 0.0), 1e300) - arm[_MEAN])
     arm[_TRIED] = 1.0

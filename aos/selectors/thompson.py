@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from aos.bounds import check_index, check_length
 from aos.checks import positive
 from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
@@ -46,6 +47,7 @@ class Thompson(PerOperator):
 
 @kernel
 def _learn(arms: Floats, unit: Floats, index: int, gain: float, cost: float, discount: float) -> None:
+    check_index(index, arms)
     if gain > 0:
         for k in range(len(arms)):
             arms[k, _GAIN] *= discount
@@ -57,6 +59,7 @@ def _learn(arms: Floats, unit: Floats, index: int, gain: float, cost: float, dis
 
 @kernel
 def _highest_draw(arms: Floats, allowed: Mask, pending: Floats, state: State) -> int:
+    check_length(pending, arms)
     for k in range(len(arms)):
         cost = arms[k, _COST] + pending[k] * (arms[k, _LAST_COST] or 1.0)
         arms[k, _DRAW] = gamma(1 + arms[k, _GAIN], state) / cost

@@ -20,6 +20,11 @@ class Uniform(PerOperator):
 
 @kernel
 def _any_allowed(allowed: Mask, state: State) -> int:
+    index = 0
+    while index < len(allowed) and not allowed[index]:
+        index += 1
+    if index == len(allowed):
+        raise ValueError("allowed is empty: allow at least one operator")
     while True:
         index = below(state, len(allowed))
         if allowed[index]:

@@ -43,7 +43,9 @@ def _euclidean(rows: Floats, row: Floats, scales: Floats, distances: Floats) -> 
 @summing_kernel
 def _dispersion(rows: Floats, scales: Floats) -> float:
     n = len(rows)
-    if n < 2 or rows.shape[1] != len(scales):
+    if rows.shape[1] != len(scales):
+        raise ValueError("a row must hold a value for each coordinate")
+    if n < 2:
         return 0.0
     squares = 0.0
     for gene in range(len(scales)):

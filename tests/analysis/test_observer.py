@@ -280,3 +280,16 @@ def test_bad_options_are_refused_by_name(option):
 def test_importing_the_observer_loads_no_heavy_library():
     code = "import sys, analysis; sys.exit(bool({'pandas', 'sklearn', 'matplotlib'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_individuals_with_no_genes_are_one_point():
+    observer = Observer(period=10)
+    observer.observe(np.zeros((20, 0), np.uint8), np.zeros(20))
+    assert observer.snapshots()["spread"].tolist() == [0, 0]
+
+
+def test_costs_may_come_as_slices_of_a_series():
+    observer, costs = Observer(period=10), pd.Series(np.arange(10.0, 0, -1))
+    for k in range(10):
+        observer.observe(np.full((1, 2), float(k)), costs.iloc[k : k + 1])
+    assert observer.snapshots()["best"].tolist() == [1]

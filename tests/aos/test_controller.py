@@ -230,3 +230,12 @@ def test_bad_input_is_refused(act, message):
 def test_importing_the_controller_loads_no_heavy_library():
     code = "import aos, sys; print([m for m in ('pandas', 'matplotlib', 'sklearn') if m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_rare_diversity_gain_beside_huge_quality_gains_poisons_nothing():
+    controller, rng = Controller(range(3), seed=1), np.random.default_rng(0)
+    for step in range(2_000):
+        operator = controller.ask()
+        gain = 1e307 * (5 + rng.random()) * (1 if operator == 2 else -1)
+        controller.tell(operator, gain, 1.0 if step % 100 == 99 else 1e-6)
+    assert controller.summary()["calls"]["2"] > 1_500

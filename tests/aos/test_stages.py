@@ -194,3 +194,50 @@ def test_an_angle_is_radians_or_a_part_of_pi(given_as, theta):
 def test_parts_check_their_parameters(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@pytest.mark.parametrize("kind", [aos.Compass, aos.ParetoDominance, aos.ParetoRank])
+@pytest.mark.parametrize("shape", [(1, 2), (3, 1), (4, 2)])
+def test_impacts_of_the_wrong_shape_are_refused(kind, shape):
+    with pytest.raises(ValueError, match="a row .* for each operator"):
+        started(kind(), 3).score(0, np.ones(shape), 0.5)
+
+
+@pytest.mark.parametrize("index", [-1, 3])
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda index: started(aos.MeanImpact(), 3).update(index, 1.0, 1.0),
+        lambda index: started(aos.NormalisedCredit(), 3).assign(index, np.ones(3), 1.0),
+        *(
+            lambda index, kind=kind: started(kind(), 3).update(index, np.ones(9), 1.0)
+            for kind in (aos.Payoff, aos.DynamicBandit, aos.Pursuit, aos.Frrmab, aos.Thompson)
+        ),
+    ],
+)
+def test_a_part_refuses_an_index_outside_its_pool(act, index):
+    with pytest.raises(ValueError, match="within the pool"):
+        act(index)
+
+
+@pytest.mark.parametrize(
+    ("kind", "allowed", "pending"),
+    [
+        *((kind, 9, 3) for kind in (aos.ProbabilityMatching, aos.Pursuit, aos.Payoff)),
+        *((kind, 3, 1) for kind in (aos.Payoff, aos.DynamicBandit, aos.Frrmab, aos.Thompson)),
+    ],
+)
+def test_a_selector_refuses_arrays_of_another_pools_size(kind, allowed, pending):
+    with pytest.raises(ValueError, match="one entry for each operator"):
+        started(kind(), 3).choose(np.ones(allowed, bool), np.zeros(pending), Stream(0))
+
+
+@pytest.mark.parametrize("size", [0, 3])
+def test_uniform_choice_refuses_to_wait_for_an_operator_that_is_never_allowed(size):
+    with pytest.raises(ValueError, match="allowed is empty"):
+        aos.Uniform().choose(np.zeros(size, bool), np.zeros(size), Stream(0))
+
+
+def test_a_whole_number_beyond_any_float_is_refused_like_infinity():
+    with pytest.raises(ValueError, match="impact.window must be a finite number"):
+        aos.MeanImpact(10**400)

@@ -127,3 +127,8 @@ def test_the_bandit_steers_the_diversity_of_real_vectors():
     assert (
         np.diff([epoch[-300:].mean() for epoch in np.array_split(moving, 6)]) * [-1, 1, -1, 1, -1] > 0.4
     ).all()
+
+
+def test_dispersion_refuses_rows_of_another_width():
+    with pytest.raises(ValueError, match="each coordinate"):
+        Dispersion(np.ones(3)).level(np.eye(2))

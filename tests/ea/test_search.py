@@ -271,6 +271,13 @@ def test_tournaments_are_won_as_often_as_counting_says(size, other_than, expecte
             },
             "parent=",
         ),
+        ({"controller": [lambda population, rng: Brood([[1]])]}, r"a brood needs rows of shape \(12,\)"),
+        ({"controller": [lambda population, rng: Brood(population.rows[:1] + 0.5)]}, "cannot hold"),
+        ({"initial": list(range(12))}, "initial needs rows"),
+        ({"initial": np.full((1, 12), 0.5)}, "cannot hold"),
+        ({"replacement": lambda population, brood: population.replace_all(brood.rows, [1, 2])}, "one cost"),
+        ({"replacement": lambda population, brood: population.replace_all(brood.rows[:0], [])}, "one row"),
+        ({"problem": type("Measured", (Sorting,), {"diversity": np.ptp})()}, "no level method"),
         ({"problem": object()}, "sample or evaluate"),
     ],
 )
@@ -282,3 +289,39 @@ def test_bad_input_is_refused(options, message):
 def test_the_first_population_starts_with_the_given_rows():
     [brood] = Search(Sorting(), [swap], budget=50, initial=np.arange(12)[None]).ask()
     assert list(brood.rows[0]) == list(range(12)) and len(brood.rows) == 30
+
+
+def test_a_child_is_evaluated_as_the_population_will_hold_it():
+    class Squares:
+        def sample(self, n, rng):
+            return rng.random((n, 1), np.float32)
+
+        def evaluate(self, rows):
+            return rows[:, 0].astype(float)
+
+    def shrink(population, rng):
+        return Brood(population.rows[:1].astype(float) / 3)
+
+    population = evolve(Squares(), [shrink], budget=40, seed=1).search.population
+    assert list(population.costs) == list(population.rows[:, 0])
+
+
+def test_a_replacement_with_a_memory_starts_each_run_afresh():
+    class Counting:
+        def reset(self):
+            self.broods = 0
+
+        def __call__(self, population, brood):
+            self.broods += 1
+
+    replacement = Counting()
+    for _ in range(2):
+        evolve(Sorting(), [swap], budget=50, replacement=replacement)
+    assert replacement.broods == 20
+
+
+def test_a_trace_refuses_a_second_run():
+    trace = Trace()
+    evolve(Sorting(), [swap], budget=50, trace=trace)
+    with pytest.raises(ValueError, match="another run"):
+        evolve(Sorting(), [swap], budget=50, trace=trace)
