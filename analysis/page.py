@@ -11,13 +11,16 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from analysis.plots.style import styled
 from analysis.wording import number
 
 MOST_ROWS = 60
+UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 SETTING = re.compile(r"((?:[a-z_][\w.]*=\S+ )*[a-z_][\w.]*=\S*[^\s.,;:])")
 LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -111,16 +114,25 @@ def _cell(value: Any) -> str:
 
 
 def _render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
-    undated: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    files = {}
-    for suffix in dict.fromkeys(["svg", *formats]):
-        with io.BytesIO() as file, warnings.catch_warnings():
-            if suffix == "svg":  # the browser draws the text, and has the glyphs that matplotlib's font lacks
-                warnings.filterwarnings("ignore", "Glyph")
-            figure.savefig(file, format=suffix, dpi=130, metadata=undated.get(suffix))
-            files[suffix] = file.getvalue()
-        figure.set_layout_engine("none")  # the layout is half the work, and serves the other formats too
-    return files
+    with warnings.catch_warnings():
+        # The browser draws a page's text, and has the glyphs that matplotlib's font lacks.
+        warnings.filterwarnings("ignore", "Glyph")
+        _freeze_layout(figure)
+        svg = _drawn(figure, "svg")
+    return {"svg": svg} | {suffix: _drawn(figure, suffix) for suffix in formats if suffix != "svg"}
+
+
+def _freeze_layout(figure: Figure) -> None:
+    """Lay a figure out once. While it has a layout engine, each saving draws it twice."""
+    ConstrainedLayoutEngine().execute(figure)
+    with matplotlib.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
+        figure.set_layout_engine(None)
+
+
+def _drawn(figure: Figure, suffix: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=suffix, dpi=130, metadata=UNDATED.get(suffix))
+    return file.getvalue()
 
 
 def _inline(svg: str) -> str:

@@ -101,8 +101,9 @@ def _telling_keys(folders: Sequence[Keys], problems: list[str]) -> list[str]:
     for key in sorted(_all_keys(folders), key=lambda key: ((*BRINGERS, key).index(key), "." in key)):
         causes = [] if key in NEVER_IMPLIED else [cause for cause in telling if cause in BRINGERS]
         causes += [_group(key)] if "." in key else []
+        is_hash = key.endswith(".sha256")  # it matters only between folders that both use that file
         within = [
-            (problem if rivals else None, *(own.get(cause) for cause in causes))
+            (problem if rivals else None, is_hash and key in own, *(own.get(cause) for cause in causes))
             for own, problem in zip(folders, problems, strict=True)
         ]
         repeats = any(all(own.get(key) == own.get(other) for own in folders) for other in telling)

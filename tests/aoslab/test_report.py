@@ -88,6 +88,12 @@ def test_a_file_is_one_problem_wherever_it_lies_and_a_changed_file_another(tmp_p
     assert list(load(tmp_path)["problem"]) == ["f.cnf", "f.cnf", "f.cnf (22)"]
 
 
+def test_a_users_module_is_mentioned_only_where_two_versions_of_it_meet(tmp_path):
+    a, b = (make(tmp_path / v, choices={"selector": "my.Greedy"}, inputs={"my": v}) for v in ("11", "22"))
+    assert settings(a, make(tmp_path / "pm")) == ["selector=my.Greedy", "selector=pm"]
+    assert settings(a, b) == ["my.sha256=11", "my.sha256=22"]
+
+
 def test_what_a_problem_brings_does_not_split_a_setting(tmp_path):
     for problem, operators in ("cec2005", "real"), ("random_sat", "sat"):
         for selector in "dmab", "pm":
