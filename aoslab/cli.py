@@ -31,7 +31,7 @@ def main(argv: list[str] | None = None) -> int:
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
-    if command in ("-h", "--help"):
+    if command in ("-h", "--help", "help"):
         print(HELP.format(commands="\n".join(f"  {name:<10}{text}" for name, (_, text) in COMMANDS.items())))
         return 0
     if command == "--version":

@@ -11,7 +11,7 @@ from omegaconf import OmegaConf
 
 from aos import Controller
 from aos.checks import number, positive, whole
-from aoslab.overrides import key_of, value_of
+from aoslab.overrides import how_to_give, key_of, value_of
 from aoslab.parts import Node, UnknownParameter, completed, hint, instantiate, locate, parameters
 from aoslab.pools import pool_node
 from aoslab.results import SUFFIXES
@@ -22,6 +22,7 @@ Config = dict[str, Any]
 STAGES = ("impact", "evaluation", "credit")
 GROUPS = ("problem", "operators", "selector", *STAGES, "angle", "gain", "replacement", "observer")
 KEYS = ("budget", "time_limit", "target", "population", "offspring", "seed", "runs", "jobs", "out", "keep")
+_ELSEWHERE_CALLED = {"seeds": "runs", "workers": "jobs", "evaluations": "budget", "generations": "budget"}
 _WEAKEST_FIRST = ("base", "problem", "preset", "operators", "selector")
 
 
@@ -80,7 +81,10 @@ class _Resolution:
             _assign(self.given, "algorithm", self.given.pop("algorithm"))
         known = [*KEYS, *GROUPS, "preset", "algorithm"]
         for key in self.given.keys() - {*known, "brings"}:
-            raise ValueError(f"there is no key {key}{hint(str(key), known) or '; aos run --help lists them'}")
+            advice = (
+                self._whose(key) or hint(str(key), known) or "; a part's key is written group.key: see --help"
+            )
+            raise ValueError(f"there is no key {key}{advice}")
         if "brings" not in self.given or "preset" not in self.given:
             raise ValueError(
                 f"{self.sources.name}.yaml must build on ours: put `config` first in its defaults list"
@@ -163,6 +167,8 @@ class _Resolution:
         if name not in self.sources.options(group):
             if group == "operators":
                 return pool_node(name, self.sources)
+            if group == "problem" and (advice := how_to_give(str(name))):
+                raise ValueError(f"{name} is a file: {advice}")
             if isinstance(name, str) and "." in name:
                 return {"_target_": name}
         return self.sources.choice(group, self._known(group, name))
@@ -170,18 +176,30 @@ class _Resolution:
     def _known(self, group: str, name: Any) -> str:
         if name not in self.sources.options(group):
             advice = hint(str(name), self.sources.options(group))
+            if group != "preset" and not advice.endswith("?"):
+                advice += ", or name your own as module.Name"
             if group == "angle" and str(name).startswith(("pi", *"0123456789")):
                 advice = f"; write angle=fixed angle.theta={name}"
             raise ValueError(f"there is no {group} {name!r}{advice}")
         return name
 
+    def _choices_with(self, group: str, parameter: str) -> list[str]:
+        return [
+            f"{group}={name}"
+            for name in self.sources.options(group)
+            if parameter in parameters(group, self.sources.choice(group, name).get("_target_"))
+        ]
+
+    def _whose(self, key: str) -> str:
+        """The end of a message on a key that lacks its group, or that other programs use."""
+        if key in _ELSEWHERE_CALLED:
+            return f"; did you mean {_ELSEWHERE_CALLED[key]}?"
+        keys = [f"{group}.{key}" for group in GROUPS if self._choices_with(group, key)]
+        return f"; did you mean {' or '.join(keys)}?" if keys else ""
+
     def _no_such_parameter(self, group: str, node: Node, name: str) -> str:
         keys = [f"{group}.{key}" for key in parameters(group, node["_target_"])]
-        others = [
-            f"{group}={other}"
-            for other in self.sources.options(group)
-            if name in parameters(group, self.sources.choice(group, other).get("_target_"))
-        ]
+        others = self._choices_with(group, name)
         advice = (
             f"; it is a key of {' and '.join(others)}" if others else f"; it has {', '.join(keys) or 'none'}"
         )

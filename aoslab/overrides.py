@@ -3,8 +3,10 @@
 import glob
 import itertools
 import os
+import re
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -23,14 +25,26 @@ def key_of(override: str) -> str:
 def text_of(override: str) -> str:
     key, equals, text = override.partition("=")
     if not (equals and key_of(key)):
-        raise ValueError(f"{override!r} is no override: write key=value, with no space around the =")
+        advice = how_to_give(override) or "write key=value, with no spaces"
+        raise ValueError(f"{override!r} is no override: {advice}")
     return text
+
+
+def how_to_give(file: str) -> str:
+    """Advice for one who names a file where none is expected. Nothing if there is no such file."""
+    if not os.path.isfile(file) or file.endswith(".py"):
+        return ""
+    if file.endswith(".yaml"):
+        return f"write --config-dir {Path(file).parent} --config-name {Path(file).stem}"
+    return f"for a formula, write problem=dimacs problem.path={file}"
 
 
 def value_of(override: str) -> Any:
     parsed = _parse(override)
     if parsed is None:
         return text_of(override)
+    if re.fullmatch(r"\d{1,3}(,000)+", text_of(override)):
+        raise ValueError(f"{override} gives several values: write {override.replace(',', '')}")
     if parsed.is_sweep_override():
         raise ValueError(
             f"{override} gives several values: add -m to sweep over them, or write a list as [a,b]"

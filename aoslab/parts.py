@@ -6,12 +6,13 @@ import functools
 import importlib
 import inspect
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 Node = dict[str, Any]
 
 # These parts are called with two arguments, so a plain function can be one.
-_CALLED = ("operators", "angle", "replacement")
+_CALLED = {"operators": "population, rng", "angle": "progress, diversity", "replacement": "population, brood"}
 
 
 def locate(name: Any) -> Any:
@@ -26,10 +27,11 @@ def locate(name: Any) -> Any:
             f"cannot import {module_name}, for {name}: {type(error).__name__}: {error}"
         ) from error
     if not hasattr(module, attribute):
+        file, own = Path(getattr(module, "__file__", None) or module_name), Path(f"{module_name}.py")
+        if own.exists() and file.resolve() != own.resolve():
+            raise ValueError(f"your {own} is hidden by the installed module {module_name}: rename it")
         names = [name for name in vars(module) if not name.startswith("_")]
-        raise ValueError(
-            f"{getattr(module, '__file__', module_name)} has no {attribute}{hint(attribute, names)}"
-        )
+        raise ValueError(f"{file} has no {attribute}{hint(attribute, names)}")
     return getattr(module, attribute)
 
 
@@ -53,7 +55,8 @@ def completed(group: str, node: Node) -> Node:
         elif isinstance(parameter.default, str | int | float | None):
             whole[name] = parameter.default
         elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL:
-            raise ValueError(f"{group}.{name} is missing: give it as {group}.{name}=...")
+            advice = f"give it as {group}.{name}=...{_as_function(group, locate(node['_target_']))}"
+            raise ValueError(f"{group}.{name} is missing: {advice}")
     if given:
         raise UnknownParameter(next(iter(given)))
     return whole
@@ -80,7 +83,8 @@ def instantiate(group: str, node: Any) -> Any:
     except ValueError as error:
         raise ValueError(str(error) if group in str(error) else f"{group}: {error}") from error
     except Exception as error:  # the user's class may fail in any way
-        raise ValueError(f"{group}: {node['_target_']} failed: {type(error).__name__}: {error}") from error
+        cause = f"{type(error).__name__}: {error}{_as_function(group, target)}"
+        raise ValueError(f"{group}: {node['_target_']} failed: {cause}") from error
 
 
 def targets(node: Any) -> Iterator[str]:
@@ -98,6 +102,13 @@ def hint(word: str, known: Iterable[str], most: int = 12) -> str:
     if near := difflib.get_close_matches(word.lower(), words, cutoff=0.7):
         return f"; did you mean {' or '.join(words[other] for other in near)}?"
     return f"; choose from {', '.join(words.values())}" if 0 < len(words) <= most else ""
+
+
+def _as_function(group: str, target: Any) -> str:
+    """The end of a message on a function that was taken to build a part, and may have been meant as one."""
+    if group in _CALLED and inspect.isfunction(target):
+        return f"; to be the part itself, a function takes ({_CALLED[group]})"
+    return ""
 
 
 def _takes_parameters(target: Any) -> bool:

@@ -102,7 +102,7 @@ def _read_header(file: Path) -> dict[str, Any]:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise ValueError(
             f"{file.parent} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
-            "run pip install --upgrade aoslab"
+            "upgrade aoslab"
         )
     if version != FORMAT_VERSION or not isinstance(header.get("config"), dict):
         raise ValueError(f"{file.parent} is not a result folder: aos did not write its config.yaml")

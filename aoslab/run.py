@@ -23,7 +23,9 @@ groups:"""
 
 def main(argv: list[str]) -> int:
     parser = _parser()
-    arguments = parser.parse_intermixed_args(argv)
+    arguments, unknown = parser.parse_known_intermixed_args(argv)
+    if unknown:
+        raise ValueError(f"there is no option {unknown[0]}: settings have no dashes, as in budget=1000")
     # One thread for each process, set before NumPy starts a pool of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from aoslab.sources import Sources, own_sources

@@ -64,11 +64,14 @@ class Sources:
         if directory is not None:
             if not Path(directory).is_dir():
                 raise ValueError(f"--config-dir {directory} is not a folder")
+            _refuse_hidden_files(Path(directory), name)
             search_path.append("command-line", f"aos://{Path(directory).resolve()}", anchor=None)
             path = search_path.get_path()
             path[-2:] = reversed(path[-2:])  # Hydra wants its schemas last
         self.name = name
         self.loader = ConfigLoaderImpl(search_path)
+        if not self.loader.repository.config_exists(name):
+            raise ValueError(f"--config-name {name} is no YAML file in a folder given with --config-dir")
         self.options = cache(self.loader.get_group_options)
         self.is_group = cache(self.loader.repository.group_exists)
         # Composing is slower than a short run, and a sweep's settings share few choices.
@@ -100,6 +103,17 @@ class Sources:
         result = self.loader.repository.load_config(f"{group}/{name}")
         assert result is not None
         return OmegaConf.to_container(result.config)
+
+
+def _refuse_hidden_files(directory: Path, name: str) -> None:
+    """Hydra would read our file of the same name, and say nothing."""
+    folder = Path(str(files("aoslab.conf")))
+    # Under another name, a config.yaml of the user's is some other program's.
+    for ours in [*folder.glob("*/*.yaml"), *folder.glob(f"{Path(name).stem}.yaml")]:
+        theirs = directory / ours.relative_to(folder)
+        if theirs.is_file() and theirs.read_bytes() != ours.read_bytes():
+            advice = ", and start from it with --config-name" if ours.parent == folder else ""
+            raise ValueError(f"{theirs} has the name of one of aos's own files: rename it{advice}")
 
 
 @cache

@@ -133,6 +133,14 @@ def test_every_file_names_a_part_with_the_parameters_that_it_gives(group, name):
         ("population=1000000", "too large"),
         ("hydra/launcher=slurm", "submitit_slurm"),
         ("--config-dir absent", "not a folder"),
+        ("--config-name absent", "given with --config-dir"),
+        ("--runs 5", "there is no option --runs"),
+        ("theta=0", "did you mean angle.theta?"),
+        ("seeds=5", "did you mean runs?"),
+        ("budget=10,000", "write budget=10000"),
+        ("selector=Last", "module.Name"),
+        ("angle=mine.sphere", "takes (progress, diversity)"),
+        ("operators=[mine.sphere]", "takes (population, rng)"),
         ("out=mine.py", "is a file"),
         ("out=mine.py/below", "cannot create"),
         ("out=.", "is not empty"),
@@ -140,6 +148,28 @@ def test_every_file_names_a_part_with_the_parameters_that_it_gives(group, name):
 )
 def test_a_mistake_gets_one_line_before_any_work(refusal, line, words):
     assert words in refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "words"),
+    [
+        ("a.cnf", "a.cnf", "problem=dimacs problem.path=a.cnf"),
+        ("a.cnf", "problem=a.cnf", "problem=dimacs problem.path=a.cnf"),
+        ("conf/a.yaml", "conf/a.yaml", "--config-dir conf --config-name a"),
+        ("conf/config.yaml", "--config-dir conf", "rename it, and start from it with --config-name"),
+        ("conf/selector/pm.yaml", "--config-dir conf selector=pm", "pm.yaml has the name of one of"),
+        ("analysis.py", "selector=analysis.Mine", "your analysis.py is hidden"),
+    ],
+)
+def test_a_file_that_would_not_be_read_as_meant_is_refused(refusal, file, line, words):
+    write(file, "budget: 5")
+    assert words in refusal(line)
+
+
+def test_another_programs_config_yaml_may_lie_beside_a_file_that_is_named():
+    write("conf/config.yaml", "database: none")
+    write("conf/short.yaml", "defaults: [config, _self_]\nbudget: 50")
+    assert composed("", Sources("conf", "short"))["budget"] == 50
 
 
 def context_of(group, name):
