@@ -5,12 +5,18 @@ BIN := .venv/bin
 
 venv: .venv/installed
 
+# A first run should not wait for, or fail on, the test tools and the benchmarks' peers.
+.venv/runnable: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[test,peers]"
-	touch $@
+	touch $@ .venv/runnable
 
-run: venv
+run: .venv/runnable
 	$(BIN)/aos run $(ARGS)
 
 test: venv
