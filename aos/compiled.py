@@ -7,9 +7,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+int64: Callable[[Any], int] = np.int64
+"""Wrap a constant argument in it, or Numba compiles the kernel that takes it again for each constant."""
 
 
 def kernel(function: F) -> F:
@@ -18,27 +22,22 @@ def kernel(function: F) -> F:
     It cannot allocate or return an array. In exchange it counts no references, which halves the price
     of a call from Python and keeps atomic operations out of inner loops.
     """
-    return _compile(function, _nrt=False)
-
-
-def allocating_kernel(function: F) -> F:
-    """Compile a function that creates arrays."""
-    return _compile(function, _nrt=True)
+    return _compile(function)
 
 
 def summing_kernel(function: F) -> F:
     """A `kernel` that may add in any order, so that its sums use vector instructions."""
-    return _compile(function, _nrt=False, fastmath={"reassoc", "contract", "nsz"})
+    return _compile(function, fastmath={"reassoc", "contract", "nsz"})
 
 
 def long_kernel(function: F) -> F:
     """A `kernel` that runs for long, and lets other threads run meanwhile."""
-    return _compile(function, _nrt=False, nogil=True)
+    return _compile(function, nogil=True)
 
 
 def inner_kernel(function: F) -> F:
     """A `kernel` that is merged into each kernel that calls it."""
-    return _compile(function, _nrt=False, forceinline=True)
+    return _compile(function, forceinline=True)
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -50,7 +49,8 @@ def _compile(function: F, **options: Any) -> F:
         if is_jitted(other) and other.py_func.__module__ != function.__module__
     ]
     function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
+    options |= {"_nrt": False, "error_model": "numpy"}
     try:
-        return numba.njit(cache=True, error_model="numpy", **options)(function)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # nowhere to write a cache: a read-only install with no home
-        return numba.njit(error_model="numpy", **options)(function)
+        return numba.njit(**options)(function)

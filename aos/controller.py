@@ -14,7 +14,7 @@ from aos.evaluation import QUALITY, Compass, Projection
 from aos.gains import FiniteGains
 from aos.history import History, Moment
 from aos.impact import LastImpact, MeanImpact
-from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Selector, carry_over
+from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
 from aos.pool import Account, Pool, find
 from aos.randomness import Seed, Stream
 from aos.selectors import Payoff, ProbabilityMatching
@@ -169,15 +169,17 @@ class Controller(Generic[Operator]):
         if hasattr(self.angle, "reset"):
             self.angle.reset()
         self._pool.accounts = [Account(account.label) for account in self._pool.accounts]
-        self.theta = QUALITY / 2
+        self.theta: float = QUALITY / 2
         self._progress = self._diversity = math.nan
-        self._everything = np.ones(n_operators, dtype=bool)
+        self._everything: Mask = np.ones(n_operators, dtype=bool)
         self._set_pending(np.zeros(n_operators))
         self._owed: list[Operator] = []
-        self._qualities, self._diversities = FiniteGains(), FiniteGains()
-        self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
-        self._steps = 0
-        self._history = History()
+        self._qualities: FiniteGains = FiniteGains()
+        self._diversities: FiniteGains = FiniteGains()
+        self._impacts: Floats = np.zeros((n_operators, 2))
+        self._credits: Floats = np.zeros(n_operators)
+        self._steps: int = 0
+        self._history: History = History()
 
     def adopt_seed(self, seed: Seed) -> None:
         """Take a run's random stream, unless the controller has a seed of its own."""
@@ -213,8 +215,9 @@ class Controller(Generic[Operator]):
         return index
 
     def _set_pending(self, pending: Floats) -> None:
+        self._pending = pending
         # Python reads and writes single numbers quicker through a view than in the array itself.
-        self._pending, self._open = pending, memoryview(pending)
+        self._open: Any = pending.data
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_open": None}

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from aos.compiled import inner_kernel, kernel
+from aos.compiled import inner_kernel, int64, kernel
 from aos.parts import Floats
 from aos.randomness import State, below, uniform, word
 from ea.parts import Rows
@@ -48,7 +48,7 @@ def recombine(
         raise ValueError("the population's rows do not fit the formula")
     arrays = (starts, literals, weights, occurrence_starts, occurrences)
     n = children.shape[1] - len(weights)
-    first = tournament(costs, 2, np.int64(-1), state)
+    first = tournament(costs, 2, int64(-1), state)
     second = tournament(costs, 2, first, state)
     a, b, child = rows[first], rows[second], children[0, :n]
     a_counts, b_counts = a[n:], b[n:]
@@ -59,11 +59,11 @@ def recombine(
     if which == _FLEURENT_FERLAND:
         _copy_sole_satisfier(a, b, a_counts, b_counts, arrays, scratch, child)
     elif which != _NONE and action:
-        for k in range(_pick_clauses(which, np.int64(0), a_counts, b_counts, starts, state, scratch)):
+        for k in range(_pick_clauses(which, int64(0), a_counts, b_counts, starts, state, scratch)):
             _mend(action, scratch[k], a_counts, b_counts, arrays, state, child)
     which, action = code // 10 % 10 - 1, code % 10
     if which != _NONE and action > 1:
-        for k in range(_pick_clauses(which, np.int64(2), a_counts, b_counts, starts, state, scratch)):
+        for k in range(_pick_clauses(which, int64(2), a_counts, b_counts, starts, state, scratch)):
             _maintain(action, scratch[k], a, b, a_counts, b_counts, arrays, state, child)
     _toss(a, b, state, child)
 
@@ -86,7 +86,7 @@ def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) 
             for k in range(len(a)):
                 found[count] = start + k
                 count = np.uint32(count + ((a[k] != 0) + (b[k] != 0) == parents))
-    return np.int64(count)
+    return int64(count)
 
 
 @kernel
@@ -100,7 +100,7 @@ def _pick_clauses(
         sign, ties, top = 1 if which == _LONGEST else -1, 0, -(2**40)
         for k in range(count):
             clause = picked[k]
-            size = sign * (np.int64(starts[clause + 1]) - np.int64(starts[clause]))
+            size = sign * (int64(starts[clause + 1]) - int64(starts[clause]))
             if size > top:
                 top, ties = size, 0
             picked[ties] = clause
@@ -153,15 +153,15 @@ def _mend(
         return
     best = _NO_LITERAL
     for place in range(starts[clause], starts[clause + 1]):
-        literal = np.int64(literals[place])
+        literal = int64(literals[place])
         if action == _ALL_TRUE:
             _make_true(child, literal)
             continue
         if action == _RAREST:
             merit = -float(occurrence_starts[literal + 1] - occurrence_starts[literal])
         else:
-            merit = _weight_with_count(literal, np.int64(0), a_counts, b_counts, arrays)
-            merit -= _weight_with_count(literal ^ 1, np.int64(1), a_counts, b_counts, arrays)
+            merit = _weight_with_count(literal, int64(0), a_counts, b_counts, arrays)
+            merit -= _weight_with_count(literal ^ 1, int64(1), a_counts, b_counts, arrays)
         best = _better(best, literal, merit, state)
     if best[0] >= 0:
         _make_true(child, best[0])
@@ -183,13 +183,13 @@ def _maintain(
     starts, literals, _, occurrence_starts, _ = arrays
     if action == _ALL_TRUE or action == _ALL_FALSE:  # noqa: SIM109 (`in` compiles slowly)
         for place in range(starts[clause], starts[clause + 1]):
-            _make_true(child, np.int64(literals[place]) ^ (action == _ALL_FALSE))
+            _make_true(child, int64(literals[place]) ^ (action == _ALL_FALSE))
         return
     if _satisfies(child, clause, arrays):
         return
     best = _NO_LITERAL
     for place in range(starts[clause], starts[clause + 1]):
-        literal = np.int64(literals[place])
+        literal = int64(literals[place])
         negation, variable = literal ^ 1, literal >> 1
         in_a, in_b = a[variable] != literal & 1, b[variable] != literal & 1
         if child[variable] != _UNSET or (action == _LEAST_BREAK and not (in_a or in_b)):
@@ -200,7 +200,7 @@ def _maintain(
             harm = 0.0
         else:  # it breaks clauses only in the parent that lacks it
             counts = b_counts if in_a else a_counts
-            harm = _weight_with_count(negation, np.int64(1), counts, counts, arrays)
+            harm = _weight_with_count(negation, int64(1), counts, counts, arrays)
         best = _better(best, literal, -harm, state)
     if best[0] >= 0:
         _make_true(child, best[0])
@@ -211,7 +211,7 @@ def _copy_sole_satisfier(
     a: Rows, b: Rows, a_counts: Rows, b_counts: Rows, arrays: Arrays, scratch: Indices, child: Rows
 ) -> None:
     starts, literals = arrays[0], arrays[1]
-    for k in range(_satisfied_by(np.int64(1), a_counts, b_counts, scratch)):
+    for k in range(_satisfied_by(int64(1), a_counts, b_counts, scratch)):
         clause = scratch[k]
         parent = a if a_counts[clause] else b
         for place in range(starts[clause], starts[clause + 1]):

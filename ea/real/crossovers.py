@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from aos.checks import number, whole
-from aos.compiled import kernel
+from aos.compiled import int64, kernel
 from aos.parts import Floats
 from aos.randomness import State, Stream, uniform
 from ea.parts import Brood
@@ -44,7 +44,7 @@ def copy_parents(
     rows: Floats, costs: Floats, size: int, state: State, first: Floats, second: Floats
 ) -> tuple[int, int]:
     """Start two children as copies of two different parents, the better one first."""
-    a = tournament(costs, size, np.int64(-1), state)
+    a = tournament(costs, size, int64(-1), state)
     b = tournament(costs, size, a, state)
     a, b = (b, a) if costs[b] < costs[a] else (a, b)
     for gene in range(len(first)):

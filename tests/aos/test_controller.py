@@ -184,6 +184,22 @@ def test_reset_forgets_everything():
     assert sorted(play(controller, len, 3)) == ["a", "b", "c"]
 
 
+def test_reset_reaches_an_angle_with_a_memory():
+    controller = Controller(["a"], angle=aos.Reactive())
+    controller.ask(diversity=0.1)
+    controller.reset()
+    controller.ask(diversity=0.5)
+    assert controller.theta == math.pi / 2
+
+
+def test_the_default_controller_heeds_diversity_once_it_is_told_of_any():
+    controller = Controller(["narrow", "spread"], seed=1)
+    for _ in range(300):
+        operator = controller.ask()
+        controller.tell(operator, 0.0, 1.0 if operator == "spread" else -1.0)
+    assert controller.summary()["calls"]["spread"] > 270
+
+
 def test_one_part_configures_two_controllers_without_joining_them():
     bandit = aos.DynamicBandit()
     first, second = (Controller(list("abcde")[:n], selector=bandit, seed=1) for n in (5, 2))

@@ -59,6 +59,12 @@ def test_diversity_counts_for_nothing_at_a_right_angle():
     assert not started(aos.Compass(), 2).score(0, np.array([(0.0, 1.0), (0.0, -1.0)]), math.pi / 2).any()
 
 
+def test_compass_scales_an_axis_by_its_largest_loss_too():
+    impacts = np.array([[-4.0, -2.0], [1.0, 1.0]])
+    assert started(aos.Compass(), 2).score(0, impacts, 0.0) == approx([0, 1.5])
+    assert started(aos.Compass(), 2).score(0, impacts, math.pi / 2) == approx([0, 1.25])
+
+
 def test_pareto_scores():
     impacts = np.array([(3, 3), (2, 2), (1, 1), (0, 5), (2, 2), (3, 0)], float)
     assert list(started(aos.ParetoDominance(), 6).score(0, impacts, 0.0)) == [4, 1, 0, 0, 1, 0]
@@ -95,6 +101,19 @@ def test_credit_is_divided_by_cost_and_then_by_the_highest():
     assert credit.assign(0, scores, 8.0) == approx([1, 0.5, 0])
     assert credit.assign(1, scores, 1.0) == approx([0.25, 1, 0])
     assert credit.assign(1, scores, 3.0) == approx([0.5, 1, 0])
+
+
+def test_an_operators_cost_moves_a_tenth_of_the_way_however_long_its_past():
+    credit = started(aos.NormalisedCredit(), 2)
+    for index, cost in [(1, 1.0), *[(0, 1.0)] * 50, (0, 11.0)]:
+        credits = credit.assign(index, np.ones(2), cost)
+    assert credits == approx([0.5, 1])
+
+
+def test_a_reset_empties_the_credits_period():
+    credit = started(aos.NormalisedCredit(period=3), 2)
+    credit.assign(0, np.array([1.0, 0.0]), 1.0)
+    assert started(credit, 2).assign(0, np.array([1.0, 2.0]), 1.0) == approx([0.5, 1])
 
 
 @pytest.mark.parametrize(("aggregate", "expected"), [("mean", [0.35, 1]), ("max", [0.5, 1])])

@@ -291,6 +291,38 @@ def test_the_first_population_starts_with_the_given_rows():
     assert list(brood.rows[0]) == list(range(12)) and len(brood.rows) == 30
 
 
+@pytest.mark.parametrize("replacement", [ReplaceWorst(), ReplaceParent()])
+def test_a_child_that_ties_enters_so_that_a_plateau_can_be_crossed(replacement):
+    population = population_of(3, 5, 1)
+    replacement(population, Brood(np.array([[77.0]]), parent=1, costs=np.array([5.0])))
+    assert list(population.rows[:, 0]) == [3, 77, 1]
+
+
+def test_a_brood_costs_its_number_of_children_unless_it_states_its_work():
+    def dear(population, rng):
+        return Brood(population.rows[:1], work=7)
+
+    controller = aos.Controller([swap, shuffle_three, dear], selector=aos.Uniform())
+    search = Search(problem := Sorting(), controller, budget=None, offspring=40, seed=1)
+    for _ in range(2):
+        broods = search.ask()
+        for brood in broods:
+            brood.costs = problem.evaluate(brood.rows)
+        search.tell(broods)
+    work = controller.summary()["calls"].to_numpy() * [1, 3, 7]
+    assert work.all() and controller.summary()["cost_share"].to_numpy() == approx(work / work.sum())
+
+
+def test_an_operator_does_not_learn_from_a_brood_that_the_budget_cut():
+    sizes = []
+
+    def three(population, rng):
+        return shuffle_three(population, rng)
+
+    three.learn = lambda brood: sizes.append(len(brood.costs))
+    assert evolve(Sorting(), [three], budget=37).nfev == 37 and sizes == [3, 3]
+
+
 def test_a_child_is_evaluated_as_the_population_will_hold_it():
     class Squares:
         def sample(self, n, rng):

@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
 
+from aos import Controller, LinearIncrease
 from aos.randomness import Stream
 from ea import Brood, ChildGain, Population, ReplaceByAngle, evolve
 from ea.real import cec2005
@@ -59,6 +60,7 @@ def test_child_gain_by_hand(place, cost, quality, diversity):
         (math.pi / 2, (9, 0), [0, 1, 5, 9]),  # the worst goes
         (math.pi / 2, (9, 8), [0, 1, 5, 20]),  # and that may be the child
         (0, (9, 8), [0, 9, 5, 20]),  # of the closest pair, the one that is not the best
+        (1.0, (50, 0), [0, 50, 5, 20]),  # cost weighs 0.41, so crowding still counts for more
         (1.11, (5.5, 2.5), [0, 1, 5.5, 20]),  # poor and crowded, though neither the worst nor alone in that
     ],
 )
@@ -88,6 +90,14 @@ def test_the_spacing_stays_true_over_a_run(real):
     expected = cdist(rows, rows) * math.sqrt(12 / 10) / 10 if real else cdist(rows, rows, "cityblock")
     np.fill_diagonal(expected, math.inf)
     assert search.population.spacing() == approx(expected)
+
+
+def test_the_replacement_is_shown_the_controllers_angle():
+    seen = []
+    controller = Controller([lambda population, rng: Brood(population.rows[:1])], angle=LinearIncrease())
+    options = {"population_size": 1, "replacement": lambda population, brood: seen.append(population.theta)}
+    evolve(cec2005(9, 10), controller, budget=4, **options)
+    assert seen == approx([math.pi / 8, math.pi / 4, 3 * math.pi / 8])
 
 
 def test_a_measure_without_distances_is_refused():
