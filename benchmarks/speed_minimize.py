@@ -19,11 +19,6 @@ def rastrigin(x: np.ndarray) -> float:
     return float(np.sum((x - 1) ** 2 + 20 * np.sin(np.pi * x) ** 2))
 
 
-def slow(x: np.ndarray) -> float:
-    time.sleep(0.01)
-    return rosenbrock(x)
-
-
 def overhead(
     minimiser: Callable, dimension: int, budget: int, function: Callable = rosenbrock
 ) -> Callable[[], int]:
@@ -39,8 +34,16 @@ def overhead(
     return replay
 
 
-def ours(function: Callable, dimension: int, budget: int, workers: int = 1) -> int:
-    return minimize(function, [(-5, 5)] * dimension, budget=budget, seed=1, workers=workers).nfev
+def ours(function: Callable, dimension: int, budget: int) -> None:
+    minimize(function, [(-5, 5)] * dimension, budget=budget, seed=1)
+
+
+def with_workers(workers: int) -> int:
+    def slow(x: np.ndarray) -> float:  # nested, so that a worker need not import this module and its peers
+        time.sleep(0.01)
+        return float(np.sum(100 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2))
+
+    return minimize(slow, [(-5, 5)] * 10, budget=1000, seed=1, workers=workers).nfev
 
 
 def scipy_de(function: Callable, dimension: int, budget: int) -> None:
@@ -83,9 +86,9 @@ def rows() -> Iterator[Row]:
     yield compare(work(1000), overhead(ours, 1000, 20_000), "pycma", overhead(pycma, 1000, 800), 5, rounds=3)
     yield compare(
         "`minimize`, two workers, 1,000 calls of 10 ms, start-up included",
-        partial(ours, slow, 10, 1000, workers=2),
+        partial(with_workers, 2),
         "one worker",
-        partial(ours, slow, 10, 1000),
+        partial(with_workers, 1),
         1.8,
         rounds=1,
         clock=time.perf_counter,

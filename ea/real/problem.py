@@ -43,7 +43,7 @@ class BoxProblem:
 
     def __call__(self, x: ArrayLike) -> Any:
         """The cost of one point, or the costs of a batch with a point in each row."""
-        x = np.asarray(x, np.float64)
+        x = np.asarray(x, _FLOAT)
         return self.evaluate(x[None]).item() if x.ndim == 1 else self.evaluate(x)
 
     def as_rows(self, rows: Floats) -> Floats:
