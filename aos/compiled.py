@@ -4,7 +4,7 @@ import inspect
 import os
 import zlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -12,7 +12,7 @@ from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-int64: Callable[[Any], int] = np.int64
+int64 = cast(Callable[[Any], int], np.int64)
 """Wrap a constant argument in it, or Numba compiles the kernel that takes it again for each constant."""
 
 

@@ -14,7 +14,7 @@ from aos.evaluation import QUALITY, Compass, Projection
 from aos.gains import FiniteGains
 from aos.history import History, Moment
 from aos.impact import LastImpact, MeanImpact
-from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
+from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Selector, carry_over
 from aos.pool import Account, Pool, find
 from aos.randomness import Seed, Stream
 from aos.selectors import Payoff, ProbabilityMatching
@@ -71,6 +71,24 @@ class Controller(Generic[Operator]):
         self._rng = Stream(seed)
         self._has_seed = seed is not None
         self.reset()
+
+    def reset(self) -> None:
+        """Forget all that was asked and told. The pool stays, and the random stream goes on."""
+        n_operators = len(self._pool.operators)
+        for part in self._pipeline():
+            part.reset(n_operators)
+        if hasattr(self.angle, "reset"):
+            self.angle.reset()
+        self._pool.accounts = [Account(account.label) for account in self._pool.accounts]
+        self.theta = QUALITY / 2
+        self._progress = self._diversity = math.nan
+        self._everything = np.ones(n_operators, dtype=bool)
+        self._set_pending(np.zeros(n_operators))
+        self._owed: list[Operator] = []
+        self._qualities, self._diversities = FiniteGains(), FiniteGains()
+        self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
+        self._steps = 0
+        self._history = History()
 
     def label(self, operator: Operator) -> str:
         """The operator's name in tables and figures, which no other in the pool has."""
@@ -160,26 +178,6 @@ class Controller(Generic[Operator]):
         self._pool.remove(index)
         self._owed += [operator] * int(self._pending[index])
         self._resize(origins)
-
-    def reset(self) -> None:
-        """Forget all that was asked and told. The pool stays, and the random stream goes on."""
-        n_operators = len(self._pool.operators)
-        for part in self._pipeline():
-            part.reset(n_operators)
-        if hasattr(self.angle, "reset"):
-            self.angle.reset()
-        self._pool.accounts = [Account(account.label) for account in self._pool.accounts]
-        self.theta: float = QUALITY / 2
-        self._progress = self._diversity = math.nan
-        self._everything: Mask = np.ones(n_operators, dtype=bool)
-        self._set_pending(np.zeros(n_operators))
-        self._owed: list[Operator] = []
-        self._qualities: FiniteGains = FiniteGains()
-        self._diversities: FiniteGains = FiniteGains()
-        self._impacts: Floats = np.zeros((n_operators, 2))
-        self._credits: Floats = np.zeros(n_operators)
-        self._steps: int = 0
-        self._history: History = History()
 
     def adopt_seed(self, seed: Seed) -> None:
         """Take a run's random stream, unless the controller has a seed of its own."""
