@@ -114,7 +114,7 @@ def _percent(share: float) -> str:
 
 def _dependencies(snapshots: pd.DataFrame) -> str:
     means, undefined = snapshots[AVERAGED].mean(), snapshots["fd"].isna().mean()
-    pull = f"Pull averaged {round(means['pull'], 2) + 0.0:.2f}, where random search reads 0"
+    pull = f"Pull averaged {round(means['pull'], 2) + 0.0:.2f}, where random search reads 0".replace("-", "−")
     if math.isnan(means["fd"]):
         return f"{pull}; fd and gd were undefined throughout."
     levels = (f"{name} {means[name]:.2f} (chance {means[f'{name}_chance']:.2f})" for name in ("fd", "gd"))

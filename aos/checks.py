@@ -44,7 +44,8 @@ def has_methods(name: str, part: T, *methods: str) -> T:
     if isinstance(part, type):
         raise ValueError(f"{name} must be an instance, not a class: write {part.__name__}()")
     if missing := [method for method in methods if not callable(getattr(part, method, None))]:
-        raise ValueError(f"{part!r} cannot be the {name}: it has no {' or '.join(missing)} method")
+        shown = type(part).__name__ if " at 0x" in repr(part) else repr(part)
+        raise ValueError(f"{shown} cannot be the {name}: it has no {' or '.join(missing)} method")
     return part
 
 
@@ -56,4 +57,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise MissingExtra(f"{module} is not installed: run pip install 'aoslab[{extra}]'") from error
+        package = module.partition(".")[0]
+        raise MissingExtra(f"{package} is not installed: run pip install 'aoslab[{extra}]'") from error

@@ -65,6 +65,8 @@ class Controller(Generic[Operator]):
         self.credit: Credit = _own(
             "credit", credit, RawCredit() if raw else NormalisedCredit(), "reset", "assign"
         )
+        if angle is not None and not callable(angle):
+            raise ValueError(f"angle must be an object such as Fixed(0.5) or Track(), not {angle!r}")
         self.angle: Angle = _own("angle", angle, Fixed(), "__call__")
         # A raw selector's own stages hand each gain on unchanged until a diversity gain is told.
         self._stages_idle = raw and all(part is None for part in (impact, evaluation, credit, angle))
@@ -119,7 +121,7 @@ class Controller(Generic[Operator]):
                 raise ValueError(f"the angle must be from 0 to pi/2, not {theta}")
             self.theta = float(theta)
         index = self.selector.choose(mask, self._pending, self._rng)
-        if not (0 <= index < len(mask) and (allowed is None or mask[index])):
+        if index is None or not (0 <= index < len(mask) and (allowed is None or mask[index])):
             raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
         self._open[index] += 1.0
         return self._pool.operators[index]

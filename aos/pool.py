@@ -8,6 +8,8 @@ import numpy as np
 
 from aos.parts import Mask
 
+_BOOLEANS = (bool, np.bool_)
+
 
 @dataclass(slots=True)
 class Account:
@@ -63,7 +65,9 @@ class Pool:
         return index
 
     def mask(self, allowed: Iterable[Any]) -> Mask:
-        """`allowed` is some of the operators, or an array with a boolean for each."""
+        """`allowed` is some of the operators, or a boolean for each."""
+        if isinstance(allowed, (list, tuple)) and allowed and self._is_flag(allowed[0]):
+            allowed = np.array(allowed)
         if isinstance(allowed, np.ndarray) and allowed.dtype == bool:
             if allowed.shape != (len(self.operators),):
                 raise ValueError(f"allowed needs one boolean for each of {len(self.operators)} operators")
@@ -77,6 +81,10 @@ class Pool:
         if not np.count_nonzero(mask):
             raise ValueError("allowed is empty: allow at least one operator")
         return mask
+
+    def _is_flag(self, item: Any) -> bool:
+        """True equals 1, and would otherwise be taken for that operator."""
+        return isinstance(item, _BOOLEANS) and id(item) not in self.by_identity
 
     def _index_identities(self) -> None:
         self.by_identity = {id(operator): index for index, operator in enumerate(self.operators)}

@@ -255,3 +255,25 @@ def test_a_rare_diversity_gain_beside_huge_quality_gains_poisons_nothing():
         gain = 1e307 * (5 + rng.random()) * (1 if operator == 2 else -1)
         controller.tell(operator, gain, 1.0 if step % 100 == 99 else 1e-6)
     assert controller.summary()["calls"]["2"] > 1_500
+
+
+def test_a_list_of_booleans_is_a_mask_and_not_the_operators_0_and_1():
+    controller = Controller(range(3), seed=1)
+    assert {controller.ask([False, False, True]) for _ in range(20)} == {2}
+    assert Controller([True, False]).ask([False]) is False
+
+
+def test_a_selector_that_returns_nothing_is_refused():
+    class Silent(TakeTurns):
+        def choose(self, allowed, pending, rng):
+            pass
+
+    with pytest.raises(ValueError, match="chose index None"):
+        Controller(["a"], selector=Silent()).ask()
+
+
+def test_a_wrong_part_is_named_plainly():
+    with pytest.raises(ValueError, match="^TakeTurns cannot be the credit"):
+        Controller(["a"], credit=TakeTurns())
+    with pytest.raises(ValueError, match=r"such as Fixed\(0.5\)"):
+        Controller(["a"], angle=0.5)
