@@ -1,5 +1,6 @@
 """What `aos run` prints: the configuration on request, and at the end the results and where they are."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -84,12 +85,8 @@ def _table(names: list[str], rows: Sequence[Sequence[object]]) -> Table:
 def _cell(value: object, name: str) -> str:
     if isinstance(value, int) or (isinstance(value, float) and value.is_integer() and abs(value) < 1e15):
         return f"{int(value):,}"
-    if isinstance(value, float):
-        return (
-            ""
-            if value != value
-            else f"{value:.2f}"
-            if name in ("seconds", "fd", "gd", "pull")
-            else f"{value:.7g}"
-        )
-    return str(value)
+    if not isinstance(value, float):
+        return str(value)
+    if math.isnan(value):
+        return ""
+    return f"{value:.2f}" if name in ("seconds", "fd", "gd", "pull") else f"{value:.7g}"

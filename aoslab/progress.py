@@ -3,7 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from rich.console import Console
@@ -47,10 +47,6 @@ class Bar:
     def watch(self, search: Search) -> None:
         self._search = search
 
-    def describe(self, text: str) -> None:
-        self.count(0, 0)
-        self._progress.update(self._task, description=text)
-
     def _redraw(self) -> None:
         if loading.has_compiled and not self._said_compiling:
             self._said_compiling = True
@@ -74,7 +70,9 @@ def progress_bar() -> Iterator[Bar]:
             bar._redraw()
 
     thread = threading.Thread(target=redraw, daemon=True)
-    with tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True) as meeting, bar._progress:
+    # Some releases of Rich print an empty line when a bar stops, even a disabled one.
+    shown = nullcontext() if bar._progress.disable else bar._progress
+    with tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True) as meeting, shown:
         loading.meeting = Path(meeting)
         thread.start()
         try:

@@ -41,7 +41,7 @@ class ResultFolder:
 
         if not self.seeds():
             return pd.DataFrame(columns=["seed", "best", "evaluations", "seconds", "fd", "gd", "pull"])
-        return pd.read_csv(self.path / "runs.csv")
+        return pd.read_csv(self.path / "runs.csv", engine="pyarrow")  # pandas 2's own misreads last digits
 
     def file(self, kind: str, seed: int) -> Path:
         """Where a seed's `best`, `traces`, `operators` or `snapshots` are, if the experiment kept them."""

@@ -1,4 +1,5 @@
 import errno
+import math
 import shutil
 import threading
 from pathlib import Path
@@ -160,3 +161,13 @@ def test_a_table_with_windows_line_ends_and_a_byte_order_mark_reads_the_same(run
     before = ResultFolder("out").runs()
     Path("out/runs.csv").write_text(Path("out/runs.csv").read_text(), "utf-8-sig", newline="\r\n")
     pd.testing.assert_frame_equal(ResultFolder("out").runs(), before)
+
+
+def test_runs_are_read_to_the_last_digit_also_as_a_spreadsheet_saves_them(run):
+    run("keep=[] observer=none")
+    costs = [math.sqrt(seed) * 100 for seed in range(1, 60)]
+    header = Path("out/runs.csv").read_text().splitlines()[0]
+    rows = [f"{seed},{cost!r},200,0.1,,,,0" for seed, cost in enumerate(costs, 1)]
+    Path("out/runs.csv").write_bytes("\r\n".join([header, *rows, "", ""]).encode("utf-8-sig"))
+    runs = ResultFolder("out").runs()
+    assert runs["best"].tolist() == costs and runs["seed"].tolist() == list(range(1, 60))

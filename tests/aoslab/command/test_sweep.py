@@ -98,6 +98,13 @@ def test_submitit_gives_the_same_folders(run, contents, shadows):
     assert len(list(Path("é (1)/.launcher").rglob("*_result.pkl"))) == 1  # pm was finished
 
 
+def test_hydras_joblib_launcher_gives_the_same_folders(run, contents, shadows):
+    line = "-m operators=[1111,mine.flip] selector=pm,uniform"
+    run(f"{line} out=alone")
+    run(f"{line} hydra/launcher=joblib hydra.launcher.n_jobs=2")
+    assert contents("out") == contents("alone")
+
+
 def test_a_killed_sweep_run_again_equals_one_left_alone(run, contents, shadows):
     line = f"{SWEEP} budget=1000"
     command = [sys.executable, "-m", "aoslab", "run", *line.split(), "jobs=1", "out=killed"]
