@@ -35,7 +35,9 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--maxsat", action="store_true", help="make every clause of a CNF soft, with weight 1"
     )
-    arguments = parser.parse_intermixed_args(argv)
+    arguments, unknown = parser.parse_known_intermixed_args(argv)
+    if unknown:
+        raise ValueError(f"there is no option {unknown[0]}: settings have no dashes, as in time_limit=5")
     path, overrides = _split(arguments.words)
 
     with _on_signal(_give_up):

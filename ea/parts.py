@@ -28,7 +28,9 @@ class Brood:
     work: float | None = None
     """What the application cost, if that is not its number of children."""
     costs: Any = None
-    """A cost for each child. An operator that fills them in is trusted: its rows skip `prepare` too."""
+    """A cost for each child. An operator that knows them may fill them in."""
+    prepared: bool = False
+    """True if the rows are already what the problem's `prepare` would make of them."""
     operator: Any = None
     """Set by the search."""
     whole: bool = True

@@ -110,7 +110,7 @@ class Search:
             if self._asked + len(brood.rows) > self.budget:
                 brood.cut(int(self.budget) - self._asked)
             self._asked += len(brood.rows)
-            if brood.costs is None:
+            if not brood.prepared:
                 prepare = self._prepare
                 brood.rows = prepare(brood.rows) if prepare else _like(population.rows, brood.rows, "a brood")
             broods.append(brood)

@@ -51,7 +51,7 @@ class Crossover:
             np.empty(problem.row_length + 1, np.uint32),
             child,
         )
-        return Brood(child, parent, None, (cost + clauses.constant,))
+        return Brood(child, parent, None, (cost + clauses.constant,), True)
 
 
 def crossovers(codes: tuple[str, ...] | list[str] = PAPER_CODES) -> list[Crossover]:

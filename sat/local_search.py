@@ -61,7 +61,7 @@ class LocalSearch(ABC):
         cost = problem.cost(child[0])
         self._stalled = 0 if cost < self._lowest else self._stalled + 1
         self._lowest = min(self._lowest, cost)
-        return Brood(child, self._parent, 1 + ticks / size, (cost,))
+        return Brood(child, self._parent, 1 + ticks / size, (cost,), prepared=True)
 
     @abstractmethod
     def _begin(self, walk: Walk, rng: Stream) -> None:

@@ -42,6 +42,8 @@ class SatProblem:
         """Whole rows, counted afresh from the values."""
         if rows.ndim != 2 or rows.shape[1] not in (self.n_genes, self.row_length):
             raise ValueError(f"a row needs the values of {self.n_genes} variables, not shape {rows.shape}")
+        if rows.dtype.kind not in "bu" and not np.isin(self.genes(rows), (0, 1)).all():
+            raise ValueError("a row must hold 1 and 0, not signed literals")
         whole = np.empty((len(rows), self.row_length), self.row_type)
         whole[:, : self.n_genes] = self.genes(rows) != 0
         _count_true_literals(self.clauses.starts, self.clauses.literals, whole)

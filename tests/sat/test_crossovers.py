@@ -169,14 +169,20 @@ def test_costs_and_entropy_stay_true_over_a_run(formula):
     assert result.fun == formula.cost(problem.assignment(result.x))
 
 
+def test_signed_literals_are_not_taken_for_values():
+    with pytest.raises(ValueError, match="signed literals"):
+        SatProblem(Formula.from_clauses([[1, 2, 3]])).prepare(np.array([[1, -2, 3]]))
+
+
+@pytest.mark.parametrize("knows_cost", [False, True])
 @pytest.mark.parametrize("whole_row", [False, True])
-def test_a_plain_python_operator_need_not_keep_the_counts(whole_row):
+def test_a_plain_python_operator_need_not_keep_the_counts(whole_row, knows_cost):
     problem = SatProblem(random_formula(30, 120, seed=1))
 
     def flip(population, rng):
         child = (population.rows if whole_row else problem.genes(population.rows))[[0]]
         child[0, rng.integers(problem.n_genes)] ^= 1
-        return Brood(child)
+        return Brood(child, costs=problem.evaluate(child) if knows_cost else None)
 
     population = evolve(problem, [flip, Crossover("1111")], budget=200, seed=1).search.population
     assert list(population.costs) == [problem.formula.cost(problem.assignment(r)) for r in population.rows]
