@@ -1,6 +1,7 @@
 """A report's time for each run must not grow with the number of runs."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,7 +26,7 @@ def multiplied(source: ResultFolder, out: Path, runs: int) -> Path:
             (folder / kind).mkdir(parents=True)
             for seed in seeds:
                 os.link(source.file(kind, 1), folder / kind / f"{seed}.parquet")
-        (folder / "config.yaml").write_text(config.replace("window: 10", f"window: {setting + 1}"))
+        (folder / "config.yaml").write_text(re.sub("window: .*", f"window: {setting + 1}", config))
         table = row.loc[[0] * len(seeds)].assign(seed=seeds, best=rng.poisson(20 + setting, len(seeds)))
         table.to_csv(folder / "runs.csv", index=False)
     return out
