@@ -34,6 +34,7 @@ def make(path, curves=([9, 5],), choices=None, optimum=None, inputs=None, **conf
     runs = pd.DataFrame(
         [(k, c[-1], 10 * len(c)) for k, c in enumerate(curves, 1)], columns=["seed", "best", "evaluations"]
     )
+    runs = runs.assign(seconds=1.0, fd=np.nan, gd=np.nan, pull=np.nan)
     runs.assign(**{} if optimum is None else {"error": runs["best"] - optimum}).to_csv(
         path / "runs.csv", index=False
     )
