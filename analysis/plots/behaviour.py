@@ -71,7 +71,7 @@ def draw_places(axes: Axes, groups: Mapping[str, pd.DataFrame], joined: bool = F
     """Up to eight groups of points in the (fd, gd) plane, each with its own colour and marker."""
     key: dict[str, Artist] = {}
     for (name, points), colour, marker in zip(groups.items(), COLOURS, MARKERS, strict=False):
-        style = {"color": colour, "marker": marker, "markeredgecolor": "white", "markeredgewidth": 0.5}
+        style: dict = {"color": colour, "marker": marker, "markeredgecolor": "white", "markeredgewidth": 0.5}
         (key[name],) = axes.plot(points["fd"], points["gd"], linewidth=0.8 if joined else 0, **style)
     axes.set(xlabel=FD, ylabel=GD)
     axes.grid()

@@ -59,7 +59,7 @@ def final_results(runs: pd.DataFrame, summary: pd.DataFrame, beaten: set[str], m
         shown["cost"], heights + jitter, 10, GREY, alpha=0.5, linewidths=0, rasterized=len(shown) > 500
     )
     behind = summary["setting"].isin(beaten).to_numpy()
-    inks = np.where(behind, INK, BLUE)
+    inks = np.where(behind, INK, BLUE).tolist()
     axes.hlines(rows, summary["low"], summary["high"], inks, linewidth=1.8)
     axes.scatter(summary["median"], rows, 38, np.where(behind, "white", BLUE), edgecolors=inks, zorder=3)
     cost_scale(axes, "x", shown["cost"])

@@ -1,6 +1,7 @@
 """One run from start to end, in panels on a shared axis."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,7 @@ def draw_stretches(axes: Axes, stretches: pd.DataFrame) -> None:
 @styled
 def timeline(trace: pd.DataFrame, stretches: pd.DataFrame | None = None, steered: bool = True) -> Figure:
     """Cost, diversity, the angle, and under it what the search did."""
-    rows = [(draw_costs, trace, 2.2)]
+    rows: list[tuple[Callable, pd.DataFrame, float]] = [(draw_costs, trace, 2.2)]
     if trace["diversity"].notna().any():
         rows.append((draw_diversity, trace, 1.2))
     if steered:
