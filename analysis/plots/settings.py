@@ -115,7 +115,7 @@ def times_to_target(runs: pd.DataFrame, named: Sequence[str]) -> Figure:
         return axes.plot([0, *times, end], reached, drawstyle="steps-post", **look)[0]
 
     style.legend_below(figure, _each_setting(runs, named, draw))
-    axes.set(ylabel="runs that reached the target", ylim=(-0.03, 1.03), xlim=(0, end))
+    axes.set(ylabel="runs on target", ylim=(-0.03, 1.03), xlim=(0, end))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     count_axis(axes.xaxis)
     axes.grid(axis="y")

@@ -8,10 +8,12 @@ import pandas as pd
 import pytest
 import yaml
 
+import aoslab
 from aoslab import evidence
 from aoslab.cli import main
 from aoslab.loading import finished, load
 from aoslab.report import write_comparison
+from aoslab.sweep import run_sweep
 
 ODD = r"<b>$x_1 \nosuch$"
 
@@ -222,3 +224,14 @@ def test_bad_input_gets_one_line(tmp_path, monkeypatch, capsys, words, cause):
     assert main(["report", *words]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_stages_that_a_selector_brings_stay_out_of_its_name(tmp_path):
+    def names(*settings):
+        out = tmp_path / str(len(list(tmp_path.iterdir())))
+        common = ["problem.variables=20", "budget=10", "observer=none", "keep=[]"]
+        run_sweep([[*line.split(), *common, f"out={out}/{k}"] for k, line in enumerate(settings)], jobs=1)
+        return list(aoslab.load(out)["setting"])
+
+    assert names("selector=pm", "selector=payoff") == ["selector=pm", "selector=payoff"]
+    assert names("selector=pm", "selector=dmab impact=max")[1] == "selector=dmab impact=max"
