@@ -49,7 +49,8 @@ def _compile(function: F, **options: Any) -> F:
         if is_jitted(other) and other.py_func.__module__ != function.__module__
     ]
     function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
-    options |= {"_nrt": False, "error_model": "numpy"}
+    # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
+    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # nowhere to write a cache: a read-only install with no home

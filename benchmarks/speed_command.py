@@ -49,7 +49,7 @@ def rows() -> Iterator[Row]:
 
 def slow_rows() -> Iterator[Row]:
     first, warm = aos("run budget=2000", cold=True), aos("run budget=2000")
-    yield by_the_wall("A first `aos run budget=2000`", first, "a warm one", warm, 0.2, rounds=1)
+    yield by_the_wall("A first `aos run budget=2000`", first, "a warm one", warm, 0.2, rounds=3)
     aos(f"run {SWEEP} budget=500 jobs=1")()
     seconds = {}
     for jobs in (1, 2):
