@@ -48,7 +48,8 @@ class Bar:
         self._search = search
 
     def _redraw(self) -> None:
-        if loading.has_compiled and not self._said_compiling:
+        # Not before the work has begun, or a refusal would take two lines.
+        if self._total and loading.has_compiled and not self._said_compiling:
             self._said_compiling = True
             self.say("Compiling kernels. Only a first run does this: later ones find them in a cache.")
         if self._total:
