@@ -74,6 +74,7 @@ class _Resolution:
         self.sources, self.given, self.files = sources, given, choices
         self.brought: dict[str, Config] = {name: {} for name in _WEAKEST_FIRST}
         self.choices: dict[str, str] = {}
+        self.kind: str | None = None
         self.config: Config = {"choices": self.choices}
 
     def resolve(self) -> Config:
@@ -121,13 +122,18 @@ class _Resolution:
         else:
             node = self._brought(group)
         node |= self._tuned(group) | given
-        self.brought[group] = node.pop("brings", {})
+        self.brought[group] = self._take_brings(node)
         if (kind := node.pop("kind", None)) and group == "problem":
-            self.brought["preset"] = self.brought["preset"] | self.preset.get("brings_for", {}).get(kind, {})
+            self.kind = kind
+            self.brought["preset"] = self._take_brings(dict(self.preset))
         try:
             return completed(group, node)
         except UnknownParameter as error:
             raise ValueError(self._no_such_parameter(group, node, str(error))) from None
+
+    def _take_brings(self, node: Node) -> Config:
+        """What a choice brings to this kind of problem."""
+        return node.pop("brings", {}) | node.pop("brings_for", {}).get(self.kind, {})
 
     def _brought(self, group: str) -> Node:
         layer = self._bringer(group)

@@ -18,7 +18,7 @@ from aoslab.experiment import build
 TARGETS = (0.2, 0.4, 0.6, 0.8, 0.9)
 SEEDS = range(101, 121)
 FORMULAS = ("random-500", "f1000", "par16-1-c", "logistics.a", "3bitadd_31")
-STEPS, SETTLING = 2000, 500
+STEPS, SETTLING = 6000, 500
 
 
 def errors(folder):

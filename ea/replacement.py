@@ -65,19 +65,23 @@ class ReplaceByAngle:
     Each has a rank by `merit`, which is `cost` or `age`, and a rank by distance to its nearest neighbour.
     The first weighs (θ / (π/2))², and the second the rest: at π/2 the worst or the oldest goes, and at 0 the
     most crowded. The first by merit counts as half as crowded as it is. In a tie the child stays.
+
+    The merit `both` is cost above θ = 1.3 and age up to there. Cost narrows a population quickly, and age
+    lets it widen again smoothly.
     """
 
     merit: str = "cost"
 
     def __post_init__(self) -> None:
-        if self.merit not in ("cost", "age"):
-            raise ValueError(f"replacement.merit must be cost or age, not {self.merit!r}")
+        if self.merit not in ("cost", "age", "both"):
+            raise ValueError(f"replacement.merit must be cost, age or both, not {self.merit!r}")
 
     def __call__(self, population: Population, brood: Brood) -> None:
+        by_cost = population.theta > 1.3 if self.merit == "both" else self.merit == "cost"
         weight, scratch = (population.theta / QUALITY) ** 2, np.empty((2, len(population.costs) + 1))
         for child, cost in enumerate(brood.costs.tolist()):
             row = brood.rows[child]
-            merits, merit = (population.costs, cost) if self.merit == "cost" else (population.ages, -math.inf)
+            merits, merit = (population.costs, cost) if by_cost else (population.ages, -math.inf)
             slot = _least_use(population.spacing(), merits, population.distances(row), merit, weight, scratch)
             if slot < len(merits):
                 population.replace(slot, row, cost)

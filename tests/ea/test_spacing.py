@@ -71,6 +71,15 @@ def test_replacement_by_angle(theta, child, places):
     assert list(population.rows[:, 0]) == places
 
 
+@pytest.mark.parametrize(("theta", "places"), [(1.29, [30, 10, 20]), (1.31, [0, 10, 30])])
+def test_both_merits_mean_age_below_a_steep_angle_and_cost_above(theta, places):
+    population = population_of([0, 10, 20], [1, 2, 3])
+    population.theta = theta
+    population.ages[:] = 2, 1, 0
+    ReplaceByAngle("both")(population, child_at(30, 0))
+    assert list(population.rows[:, 0]) == places
+
+
 def test_by_age_at_a_right_angle_the_oldest_goes():
     population = population_of([0, 1, 5], [1, 2, 3])
     population.theta = math.pi / 2

@@ -1,0 +1,35 @@
+"""Every kind of angle steers the default preset."""
+
+import numpy as np
+import pytest
+
+from aoslab.configuration import compose
+from aoslab.experiment import build
+
+each_problem = pytest.mark.parametrize("problem", ["random_sat", "cec2005"])
+
+
+def diversity(problem, *overrides):
+    config = compose([f"problem={problem}", "observer=none", "target=null", *overrides])
+    return build(config).evolve(1).trace.diversity
+
+
+@each_problem
+def test_diversity_swings_with_the_epochs(problem):
+    epochs = np.array_split(diversity(problem, "angle=always_moving").to_numpy(), 6)
+    assert (np.diff([epoch[-500:].mean() for epoch in epochs]) * [-1, 1, -1, 1, -1] > 0.4).all()
+
+
+@each_problem
+def test_reactive_goes_back_and_forth_between_its_marks(problem):
+    levels = diversity(problem, "angle=reactive").to_numpy()
+    sides = np.sign(levels[(levels < 0.2) | (levels > 0.8)] - 0.5)
+    assert np.count_nonzero(np.diff(sides)) > 6
+
+
+@each_problem
+def test_track_widens_a_population_again_long_after_it_has_converged(problem):
+    targets = [0.85, 0.25, 0.25, 0.85, 0.85, 0.25]
+    levels = diversity(problem, "angle=track", f"angle.target={targets}")
+    gaps = levels - np.interp(np.linspace(0, 5, len(levels)), range(6), targets)
+    assert np.sqrt((gaps[500:].rolling(100).mean() ** 2).mean()) < 0.03
