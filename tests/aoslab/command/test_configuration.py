@@ -89,7 +89,8 @@ def test_what_a_preset_tunes_does_not_leak_into_another_choice():
 @pytest.mark.parametrize(("group", "name"), CHOICES)
 def test_every_file_names_a_part_with_the_parameters_that_it_gives(group, name):
     node = own_sources().choice(group, name)
-    assert node.keys() - {"_target_", "brings", "kind"} <= parameters(group, node["_target_"]).keys()
+    given = node.keys() - {"_target_", "brings", "brings_for", "kind"}
+    assert given <= parameters(group, node["_target_"]).keys()
     for key, value in node.get("brings", {}).items():
         assert re.split("[.=]", key)[0] in (*GROUPS, *KEYS)
         assert key not in GROUPS or value in own_sources().options(key)
