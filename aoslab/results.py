@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 SUFFIXES = {"best": ".txt", "traces": ".parquet", "operators": ".parquet", "snapshots": ".parquet"}
 SWEEP_MARK = "sweep.yaml"
+_NUMBERS = re.compile(r"(?:[-+.,0-9eE]|inf|nan)*")
 _RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?")
 
 
@@ -79,7 +80,7 @@ def run_lines(folder: Path) -> dict[int, str]:
     file = folder / "runs.csv"
     try:
         header, *lines = file.read_text("utf-8-sig").splitlines()
-        if not _RUNS_HEADER.fullmatch(header):
+        if not _RUNS_HEADER.fullmatch(header) or not all(map(_NUMBERS.fullmatch, lines)):
             raise ValueError(header)
         return {int(line.partition(",")[0]): line for line in lines if line}
     except FileNotFoundError:

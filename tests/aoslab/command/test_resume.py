@@ -146,6 +146,7 @@ def test_a_folder_of_format_version_1_still_gives_its_page(aos):
         ("config.yaml", "format_version: 1", "", "aos did not write"),
         ("config.yaml", "config:", "config: [", "is damaged"),
         ("config.yaml", "package_version: ", "package_version: 0.", "run by aoslab 0."),
+        ("runs.csv", "\n1,", "\n1,about ", "not as aos wrote it"),
         ("runs.csv", ",", ";", "not as aos wrote it"),
         ("runs.csv", ",failures", ",failures,note", "not as aos wrote it"),
     ],
