@@ -11,6 +11,7 @@ from omegaconf import OmegaConf
 
 from aos import Controller
 from aos.checks import number, positive, whole
+from aos.parts import STAGES
 from aoslab.overrides import how_to_give, key_of, value_of
 from aoslab.parts import Node, UnknownParameter, completed, hint, instantiate, locate, parameters
 from aoslab.pools import pool_node
@@ -19,7 +20,6 @@ from aoslab.sources import Sources, one_line_errors, own_sources
 
 Config = dict[str, Any]
 
-STAGES = ("impact", "evaluation", "credit")
 GROUPS = ("problem", "operators", "selector", *STAGES, "angle", "gain", "replacement", "observer")
 KEYS = ("budget", "time_limit", "target", "population", "offspring", "seed", "runs", "jobs", "out", "keep")
 _ELSEWHERE_CALLED = {"seeds": "runs", "workers": "jobs", "evaluations": "budget", "generations": "budget"}

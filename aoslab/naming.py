@@ -7,13 +7,12 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from analysis import wording
+from aos.parts import STAGES
 from aoslab.results import ResultFolder
 
 BOOKKEEPING = {"seed", "runs", "keep", "jobs", "out", "choices"}
 # Choosing one of these brings other choices with it, which then need no mention.
 BRINGERS = ("preset", "operators")
-# So does a selector that needs another kind of credit.
-STAGES = ("impact", "evaluation", "credit")
 # These decide too much to go unmentioned.
 NEVER_IMPLIED = ("budget", "time_limit")
 ALWAYS_IN_A_PROBLEMS_NAME = ("problem.function", "problem.objective")
@@ -103,6 +102,7 @@ def _telling_keys(folders: Sequence[Keys], problems: list[str]) -> list[str]:
     for key in sorted(_all_keys(folders), key=lambda key: ((*BRINGERS, key).index(key), "." in key)):
         causes = [] if key in NEVER_IMPLIED else [cause for cause in telling if cause in BRINGERS]
         causes += [_group(key)] if "." in key else []
+        # A selector that needs another kind of credit brings its stages.
         causes += ["selector"] if key in STAGES and _varies(folders, "credit") else []
         is_hash = key.endswith(".sha256")  # it matters only between folders that both use that file
         within = [

@@ -7,19 +7,13 @@ from aos.pool import label_of
 from aoslab.parts import Node, UnknownParameter, completed, hint
 from aoslab.sources import Sources
 from ea.parts import Operator
-from ea.real.crossovers import Arithmetic, Blend, Heuristic
+from ea.real.crossovers import CROSSOVERS_BY_NAME
 from ea.real.mutation import NonUniformMutation, UniformReset
 from ea.real.problem import BoxProblem
 from sat.crossovers import Crossover
 from sat.problem import SatProblem
 
-_REAL = {
-    "arth": Arithmetic,
-    "blx": Blend,
-    "heur": Heuristic,
-    "mutation": NonUniformMutation,
-    "reset": UniformReset,
-}
+_REAL: dict[str, type] = {**CROSSOVERS_BY_NAME, "mutation": NonUniformMutation, "reset": UniformReset}
 _REAL_NAME = re.compile(rf"({'|'.join(_REAL)})-(\d+\.?\d*)", re.IGNORECASE)
 _NEEDS = {"sat.": (SatProblem, "a SAT problem"), "ea.real.": (BoxProblem, "a problem over real vectors")}
 

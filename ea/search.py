@@ -136,7 +136,8 @@ class Search:
             self.replacement(population, brood)
             population.settle(rows, costs)
             quality, diversity = self.gain.after(population, noted)
-            code, learn = self._known.get(id(operator)) or self._know(operator)
+            # An operator may have left the pool since it was asked.
+            code, learn = self._known.get(id(operator)) or self._know(operator, label_of(operator))
             self.trace.add(code, self.controller.theta, costs, population.mean_cost, population.diversity)
             self.controller.tell(
                 operator, quality, diversity, len(costs) if brood.work is None else brood.work
@@ -167,17 +168,16 @@ class Search:
     def _know_pool(self) -> None:
         self._pool = self.controller.operators
         self._may_wait = [operator for operator in self._pool if hasattr(operator, "ready")]
-        self._known: dict[int, tuple[int, Any]] = {}
-        for operator in self._pool:
-            has_methods("operator", operator, "__call__")
-            self._know(operator, self.controller.label(operator))
+        self._known = {
+            id(operator): self._know(
+                has_methods("operator", operator, "__call__"), self.controller.label(operator)
+            )
+            for operator in self._pool
+        }
 
-    def _know(self, operator: Any, label: str | None = None) -> tuple[int, Any]:
-        """The operator's code in the trace, and its `learn`. One that has left the pool has no label."""
-        known = self.trace.code(label or label_of(operator)), getattr(operator, "learn", None)
-        if label:
-            self._known[id(operator)] = known
-        return known
+    def _know(self, operator: Any, label: str) -> tuple[int, Any]:
+        """The operator's code in the trace, and its `learn`."""
+        return self.trace.code(label), getattr(operator, "learn", None)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

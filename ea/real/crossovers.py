@@ -124,6 +124,7 @@ PAPER_PARAMETERS: dict[type[RealCrossover], tuple[float, ...]] = {
     Blend: (0, 0.25, 0.5, 0.75),
     Heuristic: (0.1, 0.2, 0.3, 0.4),
 }
+CROSSOVERS_BY_NAME = {kind.name.lower(): kind for kind in PAPER_PARAMETERS}
 
 
 def paper_crossovers() -> list[RealCrossover]:

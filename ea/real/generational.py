@@ -5,15 +5,14 @@ import re
 from aos.randomness import Stream
 from ea.parts import Brood, Operator
 from ea.population import Population
-from ea.real.crossovers import PAPER_PARAMETERS, paper_crossovers
+from ea.real.crossovers import CROSSOVERS_BY_NAME, paper_crossovers
 from ea.real.mutation import NonUniformMutation, UniformReset
 
 MUTATION_RATES = (0, 0.025, 0.05, 0.1)
 TOURNAMENT_SIZES = range(2, 9)
 
 _NUMBER = r"([0-9]{1,20}(?:\.[0-9]{1,20})?)"
-_CROSSOVERS = {kind.name.lower(): kind for kind in PAPER_PARAMETERS}
-_NAME = re.compile(rf"({'|'.join(_CROSSOVERS)})-{_NUMBER}-{_NUMBER}-([0-9]{{1,9}})")
+_NAME = re.compile(rf"({'|'.join(CROSSOVERS_BY_NAME)})-{_NUMBER}-{_NUMBER}-([0-9]{{1,9}})")
 
 
 class Generation:
@@ -30,7 +29,7 @@ class Generation:
                 f"{algorithm!r} is no algorithm: write crossover-parameter-mutation-tournament, such as "
                 "BLX-0.5-0.025-2, with Arth, BLX or Heur"
             )
-        self.crossover = _CROSSOVERS[match[1]](float(match[2]), int(match[4]), crossover_rate)
+        self.crossover = CROSSOVERS_BY_NAME[match[1]](float(match[2]), int(match[4]), crossover_rate)
         self.mutation = NonUniformMutation(float(match[3]))
         self.label = f"{self.crossover.label}-{self.mutation.rate:g}-{self.crossover.tournament}"
 
