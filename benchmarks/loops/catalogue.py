@@ -1,62 +1,16 @@
-"""Twelve loops. The default selector's constants were chosen on `TUNING`, and never on `HELD_OUT`.
+"""Twenty-four loops. The default selector's constants were chosen on `TUNING`, and never on `HELD_OUT`.
 
 Every pool has a timid move (small changes or none), a useless one and a dear one.
 """
 
 import numpy as np
 
+from benchmarks.loops import instances as i
 from benchmarks.loops import moves as m
 from benchmarks.loops import objectives as o
 from benchmarks.loops.search import Loop, Move
 
 ANYWHERE = 10_000
-NO_INSTANCE = np.zeros((1, 1))
-
-
-def _distances(points):
-    return np.linalg.norm(points[:, None] - points, axis=2)
-
-
-def _cities(rng):
-    return _distances(rng.random((100, 2))), rng.permutation(100)
-
-
-def _deliveries(rng, customers=100, trucks=8):
-    points = np.vstack([np.full((trucks, 2), 0.5), rng.random((customers, 2))])
-    demands = rng.uniform(1, 9, customers)
-    demands = np.r_[np.zeros(trucks), demands * 0.9 * trucks / demands.sum()]
-    return np.column_stack([_distances(points), demands]), 1 + rng.permutation(len(points) - 1)
-
-
-def _flow_shop(rng):
-    return rng.integers(1, 100, (41, 8)).astype(float), rng.permutation(40)
-
-
-def _due_jobs(rng, n=100):
-    durations = rng.integers(1, 101, n)
-    due = rng.uniform(0.2, 0.8, n) * durations.sum()
-    return np.array([durations, due.round(), rng.integers(1, 11, n)]), rng.permutation(n)
-
-
-def _facilities(rng, n=36):
-    flows = np.triu(rng.integers(1, 10, (n, n)) * (rng.random((n, n)) < 0.3), 1)
-    return np.vstack([flows + flows.T, _distances(rng.random((n, 2)))]), rng.permutation(n)
-
-
-def _graph(rng, n=120, n_edges=600):
-    ends = rng.integers(n, size=n_edges)
-    return np.array([ends, (ends + rng.integers(1, n, n_edges)) % n], dtype=float), rng.integers(4, size=n)
-
-
-def _parcels(rng, n=120, bins=40):
-    sizes = rng.uniform(20, 100, n)
-    return np.array([sizes * bins / sizes.sum(), np.zeros(n)]), rng.integers(bins, size=n)
-
-
-def _goods(rng, n=150):
-    uses = rng.random((5, n))
-    values = uses.mean(axis=0) + 0.5 * rng.random(n)
-    return np.vstack([values, uses / (0.4 * uses.sum(axis=1, keepdims=True))]), np.zeros(n, dtype=int)
 
 
 def _ordering_moves(*others):
@@ -105,12 +59,12 @@ _INSERTIONS = Move("best of 30 insertions", m.insert, ANYWHERE, tries=30)
 _SWAPS = Move("best of 30 swaps", m.swap, ANYWHERE, tries=30)
 
 TUNING = [
-    Loop("Travelling salesman", _cities, o.tour_length, _TOUR_MOVES, 12_000, (0.1, 0.005)),
-    Loop("Flow shop", _flow_shop, o.makespan, _ordering_moves(_INSERTIONS), 4_000, (3.0, 3.0)),
-    Loop("Graph colouring", _graph, o.conflicts, _COLOUR_MOVES, 6_000, (0.5, 0.1)),
+    Loop("Travelling salesman", i.cities, o.tour_length, _TOUR_MOVES, 12_000, (0.1, 0.005)),
+    Loop("Flow shop", i.flow_shop, o.makespan, _ordering_moves(_INSERTIONS), 4_000, (3.0, 3.0)),
+    Loop("Graph colouring", i.graph, o.conflicts, _COLOUR_MOVES, 6_000, (0.5, 0.1)),
     Loop(
         "Knapsack",
-        _goods,
+        i.goods,
         o.value_left_out,
         [*_flips(0, 1, 2, 20), Move("exchange", m.swap, ANYWHERE)],
         8_000,
@@ -118,7 +72,7 @@ TUNING = [
     ),
     Loop(
         "OneMax from zeros",
-        lambda rng: (NO_INSTANCE, np.zeros(600, dtype=int)),
+        lambda rng: (i.NONE, np.zeros(600, dtype=int)),
         o.zeros,
         _flips(0, 1, 3, 5, 20, 600),
         1_500,
@@ -126,25 +80,27 @@ TUNING = [
     ),
     Loop(
         "Step sizes, ellipsoid",
-        lambda rng: (NO_INSTANCE, rng.uniform(-5, 5, 10)),
+        lambda rng: (i.NONE, rng.uniform(-5, 5, 10)),
         o.ellipsoid,
         _steps(100, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-12),
         1_500,
         best_move_changes=True,
         logarithmic=True,
     ),
-]
-
-HELD_OUT = [
-    Loop("Vehicle routing", _deliveries, o.route_length, _ROUTE_MOVES, 20_000, (0.05, 0.005)),
-    Loop("Weighted tardiness", _due_jobs, o.weighted_tardiness, _ordering_moves(_INSERTIONS), 5_000),
+    Loop("Vehicle routing", i.deliveries, o.route_length, _ROUTE_MOVES, 20_000, (0.05, 0.005)),
+    Loop("Weighted tardiness", i.due_jobs, o.weighted_tardiness, _ordering_moves(_INSERTIONS), 5_000),
     Loop(
-        "Quadratic assignment", _facilities, o.flow_times_distance, _ordering_moves(_SWAPS), 8_000, (3.0, 0.2)
+        "Quadratic assignment",
+        i.facilities,
+        o.flow_times_distance,
+        _ordering_moves(_SWAPS),
+        8_000,
+        (3.0, 0.2),
     ),
-    Loop("Bin packing", _parcels, o.overflow, _labelling_moves(40, _SWAPS), 10_000, (0.005, 0.0005)),
+    Loop("Bin packing", i.parcels, o.overflow, _labelling_moves(40, _SWAPS), 10_000, (0.005, 0.0005)),
     Loop(
         "LeadingOnes",
-        lambda rng: (NO_INSTANCE, rng.integers(2, size=150)),
+        lambda rng: (i.NONE, rng.integers(2, size=150)),
         o.bits_after_leading_ones,
         _flips(0, 1, 3, 10, 30, 150),
         6_000,
@@ -152,10 +108,72 @@ HELD_OUT = [
     ),
     Loop(
         "Step sizes, ridge",
-        lambda rng: (NO_INSTANCE, rng.uniform(-100, 100, 15)),
+        lambda rng: (i.NONE, rng.uniform(-100, 100, 15)),
         o.ridge,
         _steps(1e3, 10, 2, 0.4, 0.08, 0.016, 3e-3, 6e-4, 1e-9),
         5_000,
+        best_move_changes=True,
+        logarithmic=True,
+    ),
+]
+
+_ONE_WAY_MOVES = _ordering_moves(
+    Move("move a stretch", m.move_stretch, 12), Move("best of 40 insertions", m.insert, ANYWHERE, tries=40)
+)
+_REPAIRMAN_MOVES = _ordering_moves(
+    Move("join near", m.join_near, 10, work=2), Move("best of 50 stretches", m.move_stretch, 5, tries=50)
+)
+_MACHINE_MOVES = [
+    Move("relabel", m.relabel, 10),
+    Move("exchange", m.swap, ANYWHERE),
+    Move("to a quicker machine", m.relabel_cheaply, 3),
+    Move("nothing", m.flip, 0),
+    Move("scramble", m.scramble, 10),
+    Move("best of 30 swaps", m.swap, ANYWHERE, tries=30),
+]
+_COVER_MOVES = [
+    *(Move(f"drop {k} and repair", m.drop_and_cover, k, work=k) for k in (1, 3, 8, 100)),
+    *(Move(f"flip {k}", m.flip, k) for k in (0, 1, 20)),
+]
+_AGENT_MOVES = [
+    Move("relabel", m.relabel, 8),
+    Move("exchange", m.swap, ANYWHERE),
+    Move("to a cheaper agent", m.relabel_cheaply, 3),
+    Move("nothing", m.flip, 0),
+    Move("scramble", m.scramble, 10),
+    Move("best of 50", m.relabel, 8, tries=50),
+]
+_CHANNEL_MOVES = _labelling_moves(
+    8, Move("retune a clash", m.recolour_conflict, 8, work=2), Move("best of 25", m.relabel, 8, tries=25)
+)
+_CLAUSE_MOVES = [*_flips(0, 1, 2, 15), Move("flip in a false clause", m.flip_in_false_clause, 1, work=2)]
+_SHOP_MOVES = _ordering_moves(Move("insert nearby", m.insert, 15), _SWAPS)
+
+HELD_OUT = [
+    Loop("One-way tours", i.one_way_streets, o.tour_length, _ONE_WAY_MOVES, 15_000, (0.1, 0.01)),
+    Loop("Travelling repairman", i.villages, o.total_wait, _REPAIRMAN_MOVES, 10_000, late=10),
+    Loop("Job shop", i.job_shop, o.shop_makespan, _SHOP_MOVES, 5_000, (15.0, 2.0)),
+    Loop("Parallel machines", i.unrelated_machines, o.load_norm, _MACHINE_MOVES, 4_000),
+    Loop("Set cover", i.sets, o.cover_price, _COVER_MOVES, 4_000, (0.3, 0.03)),
+    Loop("First-fit packing", i.boxes, o.first_fit_slack, _ordering_moves(_INSERTIONS), 4_000),
+    Loop("Generalised assignment", i.agents, o.assignment_price, _AGENT_MOVES, 8_000, (8.0, 0.5)),
+    Loop("Linear ordering", i.preferences, o.upsets, _ordering_moves(_SWAPS), 6_000, late=5),
+    Loop("Channel assignment", i.transmitters, o.interference, _CHANNEL_MOVES, 8_000, (0.2, 0.02)),
+    Loop("MAX-3SAT", i.clauses, o.false_clauses, _CLAUSE_MOVES, 4_000, (0.6, 0.2)),
+    Loop(
+        "Weighted bits",
+        i.bit_weights,
+        o.weight_of_zeros,
+        _flips(0, 1, 2, 4, 12, 50, 400),
+        2_500,
+        best_move_changes=True,
+    ),
+    Loop(
+        "Step sizes, different powers",
+        lambda rng: (i.NONE, rng.uniform(-3, 3, 8)),
+        o.different_powers,
+        _steps(30, 1, 0.3, 0.1, 0.03, 3e-3, 1e-3, 3e-4, 1e-4, 1e-10),
+        2_000,
         best_move_changes=True,
         logarithmic=True,
     ),

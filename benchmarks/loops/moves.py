@@ -2,7 +2,7 @@
 
 from aos.compiled import kernel
 from aos.randomness import below, normal
-from benchmarks.loops.objectives import overload_penalty
+from benchmarks.loops.objectives import count_covers, is_false, overload_penalty
 
 
 @kernel
@@ -146,3 +146,65 @@ def _load_from(sites, x, start, end):
         load += sites[x[start], -1]
         start += 1
     return load
+
+
+@kernel
+def move_stretch(_, x, longest, state):
+    """Move up to `longest` neighbours elsewhere, in their order."""
+    a, b = _two_places(x, len(x), state)
+    low, high = min(a, b), max(a, b)
+    length = 1 + below(state, min(int(longest), high - low))
+    cut = low + length if a < b else high + 1 - length
+    _mirror(x, low, cut - 1)
+    _mirror(x, cut, high)
+    _mirror(x, low, high)
+
+
+@kernel
+def relabel_cheaply(prices, x, draws, state):
+    """Give an item the cheapest of `draws` other labels. `prices` has a row for each item."""
+    item, best, n_labels = below(state, len(x)), -1, prices.shape[1]
+    for _ in range(int(draws)):
+        label = (x[item] + 1 + below(state, n_labels - 1)) % n_labels
+        if best < 0 or prices[item, label] < prices[item, best]:
+            best = label
+    x[item] = best
+
+
+@kernel
+def flip_in_false_clause(clauses, x, _, state):
+    start = below(state, len(clauses))
+    for step in range(len(clauses)):
+        clause = clauses[start + step - len(clauses)]
+        if is_false(clause, x):
+            x[int(clause[below(state, 3)]) >> 1] ^= 1
+            return
+
+
+@kernel
+def drop_and_cover(sets, x, count, state):
+    """Drop up to `count` sets, then cover each bare element by the set that is cheapest for what it adds."""
+    for _ in range(int(count)):
+        left = below(state, x.sum())
+        for k in range(len(x)):
+            left -= x[k]
+            if left < 0:
+                x[k] = 0
+                break
+    count_covers(sets, x)
+    covered, n_elements = sets[-1], sets.shape[1] - 1
+    start = below(state, n_elements)
+    for step in range(n_elements):
+        element, best, highest = (start + step) % n_elements, 0, 0.0
+        if covered[element]:
+            continue
+        for k in range(len(x)):
+            if sets[k, element]:
+                added = 0.0
+                for other in range(n_elements):
+                    added += sets[k, other] * (covered[other] == 0)
+                if added / sets[k, -1] > highest:
+                    best, highest = k, added / sets[k, -1]
+        x[best] = 1
+        for other in range(n_elements):
+            covered[other] += sets[best, other]

@@ -132,3 +132,148 @@ def ridge(_, x):
         partial += value
         total += partial**2
     return total
+
+
+@kernel
+def total_wait(distances, order):
+    clock = total = 0.0
+    for k in range(1, len(order)):
+        clock += distances[order[k - 1], order[k]]
+        total += clock
+    return total
+
+
+@kernel
+def shop_makespan(table, jobs):
+    """`jobs` names each job once for each task. `table` is durations, machines, and three rows to work in."""
+    n = table.shape[1]
+    done, job_clocks, machine_clocks, end = table[-3], table[-2], table[-1], 0.0
+    for k in range(n):
+        done[k] = job_clocks[k] = machine_clocks[k] = 0.0
+    for job in jobs:
+        task = int(done[job])
+        machine = int(table[n + job, task])
+        finish = max(job_clocks[job], machine_clocks[machine]) + table[job, task]
+        job_clocks[job] = machine_clocks[machine] = finish
+        done[job] += 1
+        end = max(end, finish)
+    return end
+
+
+@kernel
+def _add_loads(table, first_row, labels):
+    """Leave each label's load in the last row."""
+    for label in range(table.shape[1]):
+        table[-1, label] = 0.0
+    for item in range(len(labels)):
+        table[-1, labels[item]] += table[first_row + item, labels[item]]
+
+
+@kernel
+def load_norm(times, machines):
+    """The 4-norm of the machines' loads, a smooth makespan."""
+    _add_loads(times, 0, machines)
+    total = 0.0
+    for load in times[-1]:
+        total += load**4
+    return total**0.25
+
+
+@kernel
+def assignment_price(table, agents):
+    """`table` is each job's prices, then its uses of each agent's time, and a row to work in."""
+    _add_loads(table, len(agents), agents)
+    total = 0.0
+    for job in range(len(agents)):
+        total += table[job, agents[job]]
+    for load in table[-1]:
+        total += 500.0 * max(load - 1.0, 0.0)
+    return total
+
+
+@kernel
+def count_covers(sets, taken):
+    """Leave in the last row how often each element is covered, and then the price."""
+    for column in range(sets.shape[1]):
+        sets[-1, column] = 0.0
+    for k in range(len(taken)):
+        if taken[k]:
+            for column in range(sets.shape[1]):
+                sets[-1, column] += sets[k, column]
+
+
+@kernel
+def cover_price(sets, taken):
+    """`sets` has a row for each set: whether it covers each element, and its price."""
+    count_covers(sets, taken)
+    total = sets[-1, -1]
+    for element in range(sets.shape[1] - 1):
+        total += 3.0 * (sets[-1, element] == 0)
+    return total
+
+
+@kernel
+def first_fit_slack(sizes, order):
+    """Each item goes in the first bin with room. A bin costs 1 − load², after Falkenauer (1996)."""
+    loads, n_bins = sizes[1], 0
+    for item in order:
+        loads[n_bins], first = 0.0, 0
+        while loads[first] + sizes[0, item] > 1.0:
+            first += 1
+        loads[first] += sizes[0, item]
+        n_bins = max(n_bins, first + 1)
+    total = 0.0
+    for k in range(n_bins):
+        total += 1.0 - loads[k] ** 2
+    return total
+
+
+@summing_kernel
+def upsets(preferences, order):
+    total = 0.0
+    for a in range(len(order)):
+        for b in range(a):
+            total += preferences[order[a], order[b]]
+    return total
+
+
+@summing_kernel
+def interference(pairs, channels):
+    """`pairs` is two rows of transmitters and one of weights. Adjacent channels count a third."""
+    total = 0.0
+    for k in range(pairs.shape[1]):
+        gap = abs(channels[int(pairs[0, k])] - channels[int(pairs[1, k])])
+        total += pairs[2, k] * ((gap == 0) + (gap == 1) / 3)
+    return total
+
+
+@kernel
+def is_false(clause, bits):
+    false = True
+    for k in range(len(clause)):
+        false &= bits[int(clause[k]) >> 1] == int(clause[k]) & 1
+    return false
+
+
+@kernel
+def false_clauses(clauses, bits):
+    count = 0
+    for k in range(len(clauses)):
+        count += is_false(clauses[k], bits)
+    return float(count)
+
+
+@summing_kernel
+def weight_of_zeros(weights, bits):
+    total = 0.0
+    for k in range(len(bits)):
+        total += weights[0, k] * (1 - bits[k])
+    return total
+
+
+@kernel
+def different_powers(_, x):
+    total = 0.0
+    for k in range(len(x)):
+        total += abs(x[k]) ** (2 + 4 * k / (len(x) - 1))
+    return total

@@ -1,6 +1,7 @@
 """A local search as users write it: propose, tell the signed gain, accept or not."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -26,7 +27,10 @@ class Move:
 
 @dataclass(frozen=True)
 class Loop:
-    """Annealing from the first of `temperatures` to the second. At 0, only what is no worse is accepted."""
+    """Annealing from the first of `temperatures` to the second. At 0, only what is no worse is accepted.
+
+    With `late`, so is whatever is no worse than the cost that many steps ago (Burke and Bykov, 2017).
+    """
 
     name: str
     draw: Callable[[np.random.Generator], tuple[np.ndarray, np.ndarray]]  # an instance and a start
@@ -34,6 +38,7 @@ class Loop:
     moves: list[Move]
     budget: int
     temperatures: tuple[float, float] = (0.0, 0.0)
+    late: int = 1
     best_move_changes: bool = False
     logarithmic: bool = False
 
@@ -43,7 +48,7 @@ class Loop:
         instance, current = self.draw(rng)
         cost = best = self.objective(instance, current)
         hot, cold = self.temperatures
-        spent = 0
+        spent, recent = 0, deque([cost], self.late)
         while spent < self.budget:
             move = chooser.ask()
             spent += move.cost
@@ -51,10 +56,11 @@ class Loop:
                 break
             candidate, new_cost = self._propose(move, instance, current, rng.state)
             temperature = hot and hot * (cold / hot) ** (spent / self.budget)
-            accepted = new_cost <= cost - temperature * math.log(1 - uniform(rng.state))
+            accepted = new_cost <= max(cost, recent[0]) - temperature * math.log(1 - uniform(rng.state))
             chooser.report(move, cost - new_cost, accepted, new_cost < best)
             if accepted:
                 current, cost, best = candidate, new_cost, min(best, new_cost)
+            recent.append(cost)
         return math.log10(best) if self.logarithmic else best
 
     def _propose(self, move, instance, current, state):

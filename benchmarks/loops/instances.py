@@ -1,0 +1,109 @@
+"""Random instances. Each function returns one as a matrix, and a solution to start from."""
+
+import numpy as np
+
+NONE = np.zeros((1, 1))
+
+
+def _distances(points):
+    return np.linalg.norm(points[:, None] - points, axis=2)
+
+
+def cities(rng):
+    return _distances(rng.random((100, 2))), rng.permutation(100)
+
+
+def deliveries(rng, customers=100, trucks=8):
+    points = np.vstack([np.full((trucks, 2), 0.5), rng.random((customers, 2))])
+    demands = rng.uniform(1, 9, customers)
+    demands = np.r_[np.zeros(trucks), demands * 0.9 * trucks / demands.sum()]
+    return np.column_stack([_distances(points), demands]), 1 + rng.permutation(len(points) - 1)
+
+
+def flow_shop(rng):
+    return rng.integers(1, 100, (41, 8)).astype(float), rng.permutation(40)
+
+
+def due_jobs(rng, n=100):
+    durations = rng.integers(1, 101, n)
+    due = rng.uniform(0.2, 0.8, n) * durations.sum()
+    return np.array([durations, due.round(), rng.integers(1, 11, n)]), rng.permutation(n)
+
+
+def facilities(rng, n=36):
+    flows = np.triu(rng.integers(1, 10, (n, n)) * (rng.random((n, n)) < 0.3), 1)
+    return np.vstack([flows + flows.T, _distances(rng.random((n, 2)))]), rng.permutation(n)
+
+
+def graph(rng, n=120, n_edges=600):
+    ends = rng.integers(n, size=n_edges)
+    return np.array([ends, (ends + rng.integers(1, n, n_edges)) % n], dtype=float), rng.integers(4, size=n)
+
+
+def parcels(rng, n=120, bins=40):
+    sizes = rng.uniform(20, 100, n)
+    return np.array([sizes * bins / sizes.sum(), np.zeros(n)]), rng.integers(bins, size=n)
+
+
+def goods(rng, n=150):
+    uses = rng.random((5, n))
+    values = uses.mean(axis=0) + 0.5 * rng.random(n)
+    return np.vstack([values, uses / (0.4 * uses.sum(axis=1, keepdims=True))]), np.zeros(n, dtype=int)
+
+
+def one_way_streets(rng, n=80):
+    return _distances(rng.random((n, 2))) + 0.3 * rng.random((n, n)), rng.permutation(n)
+
+
+def villages(rng, n=70):
+    points = rng.random((7, 2))[rng.integers(7, size=n)] + rng.normal(0, 0.06, (n, 2))
+    return _distances(points), rng.permutation(n)
+
+
+def job_shop(rng, n=10):
+    machines = rng.permuted(np.tile(np.arange(n), (n, 1)), axis=1)
+    table = np.vstack([rng.integers(1, 100, (n, n)), machines, np.zeros((3, n))])
+    return table, rng.permutation(n * n) % n
+
+
+def unrelated_machines(rng, n=100, machines=10):
+    return np.vstack([rng.uniform(10, 100, (n, machines)), np.zeros(machines)]), rng.integers(
+        machines, size=n
+    )
+
+
+def sets(rng, n=150, elements=60):
+    covers = rng.random((n, elements)) < 0.06
+    covers[rng.integers(n, size=elements), np.arange(elements)] = True
+    table = np.column_stack([covers, rng.uniform(1, 2, n)])
+    return np.vstack([table, np.zeros(elements + 1)]), np.ones(n, dtype=int)
+
+
+def boxes(rng, n=90):
+    return np.array([rng.uniform(0.15, 0.55, n), np.zeros(n)]), rng.permutation(n)
+
+
+def agents(rng, n=80, n_agents=8):
+    uses = rng.uniform(5, 25, (n, n_agents))
+    table = np.vstack([rng.uniform(10, 50, (n, n_agents)), uses / (0.8 * uses.sum(axis=0) / n_agents)])
+    return np.vstack([table, np.zeros(n_agents)]), rng.integers(n_agents, size=n)
+
+
+def preferences(rng, n=50):
+    return rng.exponential(1, (n, n)) * (rng.random((n, n)) < 0.5), rng.permutation(n)
+
+
+def transmitters(rng, n=100, n_pairs=700):
+    distances = _distances(rng.random((n, 2)))
+    first, second = np.triu_indices(n, 1)
+    near = np.argsort(distances[first, second])[:n_pairs]
+    first, second = first[near], second[near]
+    return np.array([first, second, 1 / (1 + 20 * distances[first, second])]), rng.integers(8, size=n)
+
+
+def clauses(rng, n=150, n_clauses=700):
+    return rng.integers(2 * n, size=(n_clauses, 3)).astype(float), rng.integers(2, size=n)
+
+
+def bit_weights(rng, n=800):
+    return rng.uniform(1, 5, (1, n)), (rng.random(n) < 0.1).astype(int)
