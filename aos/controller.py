@@ -14,7 +14,7 @@ from aos.evaluation import QUALITY, Compass, Projection
 from aos.gains import FiniteGains
 from aos.history import History, Moment
 from aos.impact import LastImpact, MeanImpact
-from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Selector, carry_over
+from aos.parts import Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
 from aos.pool import Account, Pool, find
 from aos.randomness import Seed, Stream
 from aos.selectors import Payoff, ProbabilityMatching
@@ -53,7 +53,6 @@ class Controller(Generic[Operator]):
         seed: Seed = None,
     ) -> None:
         self._pool = Pool(operators)
-        self.operators: tuple[Operator, ...] = tuple(self._pool.operators)
         # `Payoff` learns of a new θ only by trying operators again, which is too slow to steer with.
         default: Selector = Payoff() if angle is None else ProbabilityMatching()
         self.selector: Selector = _own("selector", selector, default, "reset", "choose", "update")
@@ -68,6 +67,7 @@ class Controller(Generic[Operator]):
         if angle is not None and not callable(angle):
             raise ValueError(f"angle must be an object such as Fixed(0.5) or Track(), not {angle!r}")
         self.angle: Angle = _own("angle", angle, Fixed(), "__call__")
+        self._default_angle = self.angle if angle is None else None  # which need not be asked
         # A raw selector's own stages hand each gain on unchanged until a diversity gain is told.
         self._stages_idle = raw and all(part is None for part in (impact, evaluation, credit, angle))
         self._rng = Stream(seed)
@@ -84,13 +84,14 @@ class Controller(Generic[Operator]):
         self._pool.accounts = [Account(account.label) for account in self._pool.accounts]
         self.theta = QUALITY / 2
         self._progress = self._diversity = math.nan
-        self._everything = np.ones(n_operators, dtype=bool)
+        self._know_pool()
         self._set_pending(np.zeros(n_operators))
         self._owed: list[Operator] = []
         self._qualities, self._diversities = FiniteGains(), FiniteGains()
         self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
         self._steps = 0
         self._history = History()
+        self._next_moment = self._history.stride
 
     def label(self, operator: Operator) -> str:
         """The operator's name in tables and figures, which no other in the pool has."""
@@ -99,7 +100,6 @@ class Controller(Generic[Operator]):
     def ask(
         self,
         allowed: Iterable[Operator] | None = None,
-        *,
         progress: float | None = None,
         diversity: float | None = None,
     ) -> Operator:
@@ -115,16 +115,20 @@ class Controller(Generic[Operator]):
             self._progress = progress
         if diversity is not None:
             self._diversity = diversity
-        theta = self.angle.__call__(self._progress, self._diversity)  # by name, which is quicker
-        if theta is not self.theta:
+        if self.angle is not self._default_angle:
+            theta = self.angle.__call__(self._progress, self._diversity)  # by name, which is quicker
             if not 0.0 <= theta <= QUALITY:
                 raise ValueError(f"the angle must be from 0 to pi/2, not {theta}")
             self.theta = float(theta)
         index = self.selector.choose(mask, self._pending, self._rng)
-        if index is None or not (0 <= index < len(mask) and (allowed is None or mask[index])):
-            raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
-        self._open[index] += 1.0
-        return self._pool.operators[index]
+        try:
+            if index >= 0 and (allowed is None or mask[index]):
+                self._open[index] += 1.0
+                self._last_asked = index
+                return self.operators[index]
+        except (IndexError, TypeError):
+            pass
+        raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
 
     def tell(
         self, operator: Operator, quality_gain: float, diversity_gain: float = 0.0, cost: float = 1.0
@@ -139,9 +143,13 @@ class Controller(Generic[Operator]):
             raise ValueError(f"gains and costs must be numbers: {error}") from None
         if not 0.0 < cost < _INF:
             raise ValueError(f"cost must be above 0 and finite, not {cost}")
-        index = self._settle(operator)
+        index: int | None = self._last_asked
+        if self.operators[self._last_asked] is not operator:
+            index = self._find(operator)
         if index is None:
             return
+        if pending := self._open[index]:
+            self._open[index] = pending - 1.0
         quality = self._qualities.finite(quality)
         if diversity:
             diversity, self._stages_idle = self._diversities.finite(diversity), False
@@ -160,13 +168,15 @@ class Controller(Generic[Operator]):
         if quality > 0.0:
             account.successes += 1
             account.gain += quality
-        self._steps += 1
-        if not self._steps % self._history.stride:
+        self._steps = steps = self._steps + 1
+        if steps == self._next_moment:
             self._history.add(self._now())
+            self._next_moment += self._history.stride
 
     def cancel(self, operator: Operator) -> None:
         """Take back an ask that will never be told."""
-        self._settle(operator)
+        if (index := self._find(operator)) is not None:
+            self._open[index] = max(self._open[index] - 1.0, 0.0)
 
     def add(self, operator: Operator) -> None:
         origins: list[int | None] = [*range(len(self._pool.operators)), None]
@@ -202,17 +212,20 @@ class Controller(Generic[Operator]):
         """Each operator's share, impacts and credit at up to 256 evenly spaced moments of the run."""
         return self._history.table(self._now())
 
-    def _settle(self, operator: Operator) -> int | None:
-        """Close one of the operator's asks. Its index, or None if it was removed while the ask was open."""
-        index = self._pool.by_identity.get(id(operator))
-        if index is None:
-            if (owed := find(operator, self._owed)) is not None:
-                del self._owed[owed]
-                return None
-            index = self._pool.index(operator)
-        if pending := self._open[index]:
-            self._open[index] = pending - 1.0
-        return index
+    def _find(self, operator: Operator) -> int | None:
+        """The operator's index. None if it was removed while an ask was open, which this then closes."""
+        if (index := self._pool.by_identity.get(id(operator))) is not None:
+            return index
+        if (owed := find(operator, self._owed)) is not None:
+            del self._owed[owed]
+            return None
+        return self._pool.index(operator)
+
+    def _know_pool(self) -> None:
+        self.operators: tuple[Operator, ...] = tuple(self._pool.operators)
+        self._labels = tuple(account.label for account in self._pool.accounts)
+        self._last_asked = 0  # which spares most tells a search
+        self._everything: Mask = np.ones(len(self.operators), dtype=bool)
 
     def _set_pending(self, pending: Floats) -> None:
         self._pending = pending
@@ -235,22 +248,20 @@ class Controller(Generic[Operator]):
                 part.resize(origins)
             else:
                 part.reset(len(origins))
-        self.operators = tuple(self._pool.operators)
-        self._everything = np.ones(len(origins), dtype=bool)
+        self._know_pool()
         self._set_pending(carry_over(self._pending, origins))
         self._impacts = carry_over(np.asarray(self._impacts), origins)
         self._credits = carry_over(np.asarray(self._credits), origins)
 
     def _now(self) -> Moment:
-        accounts = self._pool.accounts
         return Moment(
             self._steps,
             self._progress,
             self.theta,
             getattr(self.selector, "resets", 0),
-            [account.label for account in accounts],
-            [account.calls for account in accounts],
-            np.outer(self._credits, (1, 0)) if self._stages_idle else np.array(self._impacts),
+            self._labels,
+            [account.calls for account in self._pool.accounts],
+            None if self._stages_idle else np.array(self._impacts),
             np.array(self._credits),
         )
 

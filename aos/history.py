@@ -17,9 +17,9 @@ class Moment(NamedTuple):
     progress: float
     angle: float
     resets: int
-    labels: list[str]
+    labels: tuple[str, ...]
     calls: list[int]
-    impacts: Floats
+    impacts: Floats | None  # None where they are the credits, and no diversity
     credits: Floats
 
 
@@ -42,7 +42,7 @@ class History:
 
         moments = [moment for moment in self._moments if moment.step < now.step] + [now]
         sizes = [len(moment.labels) for moment in moments]
-        impacts = np.concatenate([moment.impacts for moment in moments])
+        impacts = np.concatenate(list(map(_impacts, moments)))
         columns = {
             "step": np.repeat([moment.step for moment in moments], sizes),
             "progress": np.repeat([moment.progress for moment in moments], sizes),
@@ -56,6 +56,10 @@ class History:
             "resets": np.repeat([moment.resets for moment in moments], sizes),
         }
         return pd.DataFrame(columns)
+
+
+def _impacts(moment: Moment) -> Floats:
+    return np.outer(moment.credits, (1, 0)) if moment.impacts is None else moment.impacts
 
 
 def _shares(before: Moment | None, after: Moment) -> Floats:

@@ -58,10 +58,14 @@ class MaxImpact(_WindowImpact):
 @kernel
 def summarise(values: Floats, count: int, extreme: bool) -> float:
     """The maximum, or else the mean, of the first `count` values."""
-    result = values[0] if extreme else 0.0
+    if extreme:
+        result = values[0]
+        for k in range(count):
+            result = max(result, values[k])
+        return result
+    result = 0.0
     for k in range(count):
-        # Dividing first keeps a sum of huge gains finite.
-        result = max(result, values[k]) if extreme else result + values[k] / count
+        result += values[k] / count  # dividing first keeps a sum of huge gains finite
     return result
 
 

@@ -19,6 +19,8 @@ class Stream(np.random.Generator):
     Handing a kernel a generator costs as much as a whole step of a search; handing it an array does not.
     """
 
+    __slots__ = ("state",)
+
     def __init__(self, seed: Seed = None) -> None:
         super().__init__(np.random.PCG64(seed_sequence(seed)))
         self.state: State = self.integers(2**64, size=1, dtype=np.uint64)

@@ -43,7 +43,7 @@ class DynamicBandit(PerOperator):
         return _highest_bound(self._arms, self.c, self._bounds, allowed, pending, rng.state)
 
     def update(self, index: int, credits: Floats, cost: float) -> None:
-        if _has_dropped(self._arms, index, credits[index], self.delta, self.gamma):
+        if _has_dropped(self._arms, index, credits.item(index), self.delta, self.gamma):
             self._arms.fill(0.0)
             self.resets += 1
 

@@ -6,123 +6,161 @@ from dataclasses import dataclass
 import numpy as np
 
 from aos.bounds import check_index, check_length
-from aos.compiled import kernel
-from aos.parts import Floats, Mask, PerOperator
+from aos.checks import positive
+from aos.compiled import inner_kernel, int64, kernel
+from aos.parts import Floats, Mask, carry_over
 from aos.randomness import State, Stream
 from aos.selectors import worth
 from aos.selectors.choice import highest
-from aos.selectors.worth import above_floor, doubt, has_improved, in_units, undoes_a_loss, widen
+from aos.selectors.worth import (
+    above_floor,
+    doubt,
+    has_improved,
+    in_units,
+    nearness,
+    over_cheapest,
+    undoes_a_loss,
+    widen,
+)
 
-_DROP, _GAIN, _UNDONE, _COST, _LAST_COST, _NEXT_LOSS, _BOUND, _LOSSES = range(8)
-_VARIANCE, _MASS, _ANY_COST, _UNIT, _RANGE = range(5)
+# Rows of `arms`, which has a column for each operator so that a choice runs on vector instructions.
+_DROP, _GAIN, _UNDONE, _COST, _NEAR, _NEAR_COST, _EXCESS = range(7)
+_LAST_COST, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 11)
+_VARIANCE, _MASS, _ANY_COST, _POWER, _ALL_NEAR, _ALL_NEAR_COST, _UNIT, _RANGE = range(8)
 
-_MEMORY = 0.99  # of G and C, at each success
+_MEMORY = 0.99  # of every sum, at each success
 _DISPERSION_MEMORY = 0.9
-_ALARM = 4.0
-_DISTRUST = 16.0
+_ALARM = 5.0
+_DISTRUST = 8.0
+_LEAST_PROMISE = 0.15
+_PROOF = 5.0  # successes that outweigh a lack of near misses
 
 
 @dataclass
-class Payoff(PerOperator):
-    """The highest (G + √(φG) + φ) / C. The rule is ours, and has nothing to tune.
+class Payoff:
+    """The highest (t·(G + √(φG)) + wφ) / C. The rule is ours, and needs no tuning.
 
-    G is the sum of an operator's improvements and C of its costs; losses add to C alone. Both fade by 1% at
-    each success of any operator. φ is the improvements' variance over their mean, so √(φG) is the standard
-    error of G, and φ is about one more success. A pending ask is charged its operator's last cost.
+    G is the sum of an operator's improvements and C of its costs, each to the `power`: under 1, a large move
+    gets some credit for what it makes possible later. Both fade by 1% at each success of any operator. φ is
+    the improvements' variance over their mean, so √(φG) is the standard error of G, and φ is about one more
+    success; it is larger for a dear operator whose successes are large. A pending ask is charged its
+    operator's last cost.
+
+    The promise w, from 0.15 to 1, follows the root of the operator's rate of successes and near misses over
+    the pool's. A near miss is a loss about as large as an ordinary success. There are many more of them than
+    successes, and an operator that is timid or ruinous has none. The trust t = (G + 5wφ) / (G + 5φ) goes from
+    w to 1 as successes come in.
 
     A one-sided cumulative sum (Page, 1954) watches each operator. When one has paid far less than G/C
     promised, every G and C starts again from 0. `resets` counts those times.
 
     Improvements are measured in a unit that follows their size. One that only undoes a recent loss of the
-    same operator adds to U instead, and G counts as G²/(G + 16U). Until some gain is positive, gains are
+    same operator adds to U instead, and G counts as G²/(G + 8U). Until some gain is positive, gains are
     measured from a floor below them all.
     """
+
+    power: float = 0.8
 
     takes_raw_gains = True
 
     def __post_init__(self) -> None:
-        self._arms: Floats
-
-    def _row_shapes(self) -> dict[str, tuple[int, ...]]:
-        return {"_arms": (_LOSSES + worth.LOSSES_KEPT,)}
+        self.power = positive("selector.power", self.power, high=1)
 
     def reset(self, n_operators: int) -> None:
-        super().reset(n_operators)
         # One array for each operator's memory and one for the rest: each argument of a kernel takes time.
-        self._shared = np.concatenate([np.ones(_UNIT), worth.new_unit(), worth.new_range()])
+        self._arms = np.zeros((_LOSSES + worth.LOSSES_KEPT, n_operators))
+        self._shared = np.concatenate([[1, 1, 1, self.power, 0, 0], worth.new_unit(), worth.new_range()])
         self.resets = 0
+
+    def resize(self, origins: list[int | None]) -> None:
+        self._arms = carry_over(self._arms.T, origins).T.copy()
+        self._shared[_ALL_NEAR:_UNIT] = self._arms[_NEAR:_EXCESS].sum(axis=1)
 
     def choose(self, allowed: Mask, pending: Floats, rng: Stream) -> int:
         return _choose(self._arms, self._shared, allowed, pending, rng.state)
 
     def update(self, index: int, credits: Floats, cost: float) -> None:
-        if _learn(self._arms, self._shared, index, credits.item(index), cost):
+        if _learn(self._arms, self._shared, index, credits, cost):
             self.resets += 1
 
 
-@kernel
+@inner_kernel
 def _dispersion(shared: Floats) -> float:
     """φ. Were it 0, as gains that never vary would make it, one failure would shut an operator out."""
     return max(shared[_VARIANCE] / shared[_MASS], 1e-12)
 
 
-@kernel
-def _charged(arm: Floats, shared: Floats, pending: float) -> float:
-    return arm[_COST] + pending * (arm[_LAST_COST] or shared[_ANY_COST])
+@inner_kernel
+def _charged(arms: Floats, k: int, any_cost: float, pending: float) -> float:
+    return arms[_COST, k] + pending * (arms[_LAST_COST, k] if arms[_LAST_COST, k] else any_cost)
 
 
 @kernel
 def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state: State) -> int:
-    check_length(pending, arms)
+    bounds, any_cost = arms[_BOUND], shared[_ANY_COST]
+    check_length(pending, bounds)
     # Among losses the timid operator looks best, and may never succeed: each keeps a share of the cost.
     least, share = 0.0, doubt(shared[_RANGE:]) / 2
     if share:
-        for k in range(len(arms)):
-            least += share * _charged(arms[k], shared, pending[k]) / len(arms)
-    phi = _dispersion(shared)
-    for k in range(len(arms)):
-        gain, cost = arms[k, _GAIN], _charged(arms[k], shared, pending[k])
-        if arms[k, _UNDONE]:
-            gain *= gain / (gain + _DISTRUST * arms[k, _UNDONE])
-        arms[k, _BOUND] = (gain + math.sqrt(phi * gain) + phi) / cost if cost > least else math.inf
-    return highest(arms[:, _BOUND], allowed, state)
+        for k in range(len(bounds)):
+            least += share * _charged(arms, k, any_cost, pending[k]) / len(bounds)
+    dispersion = _dispersion(shared)
+    cost_of_near = shared[_ALL_NEAR_COST] / shared[_ALL_NEAR]
+    for k in range(len(bounds)):
+        gain, cost = arms[_GAIN, k], _charged(arms, k, any_cost, pending[k])
+        gain *= gain / (gain + _DISTRUST * arms[_UNDONE, k] + 1e-300)
+        phi = dispersion * (1 + arms[_EXCESS, k])
+        ratio = (arms[_NEAR, k] + 1) * cost_of_near / arms[_NEAR_COST, k]
+        promise = _LEAST_PROMISE + (1 - _LEAST_PROMISE) * math.sqrt(ratio if ratio < 1 else 1.0)
+        trust = (gain + promise * _PROOF * phi) / (gain + _PROOF * phi)
+        bound = (trust * (gain + math.sqrt(phi * gain)) + promise * phi) / cost
+        bounds[k] = bound if cost > least else math.inf
+    return highest(bounds, allowed, state)
 
 
 @kernel
-def _learn(arms: Floats, shared: Floats, index: int, gain: float, cost: float) -> bool:
+def _learn(arms: Floats, shared: Floats, index: int, credits: Floats, cost: float) -> bool:
     """True if the operator's payoff has dropped, and all were reset."""
-    check_index(index, arms)
-    arm, undone = arms[index], 0.0
+    check_index(index, arms[_GAIN])
+    check_index(index, credits)
+    gain, undone, near = credits[index], 0.0, 0.0
+    cost = cost if cost == 1 else cost ** shared[_POWER]
     if not has_improved(shared[_RANGE:]):
         gain = _before_any_improvement(arms, shared, gain)
     if gain > 0:
-        undoes = undoes_a_loss(arms[:, _LOSSES:], index, gain)
-        gain = in_units(shared[_UNIT:], gain)
-        if undoes:
-            gain, undone = 0.0, gain
+        undoes = undoes_a_loss(arms[_LOSSES:], index, gain)
+        dearness = over_cheapest(cost, arms[_LAST_COST])
+        size = in_units(shared[_UNIT:], gain, dearness ** (1 / shared[_POWER]))
+        gain = size ** shared[_POWER]
+        # 1 + the excess is the operator's own φ over the pool's.
+        arms[_EXCESS, index] += (max(min(gain / 4, dearness) - 1, 0.0) - arms[_EXCESS, index]) / 2
+        gain, undone, near = (0.0, gain, 0.0) if undoes else (gain, 0.0, min(size, 1.0))
     elif gain < 0:
-        arm[_LOSSES + int(arm[_NEXT_LOSS]) % worth.LOSSES_KEPT] = -gain
-        arm[_NEXT_LOSS] += 1
-        gain = 0.0
+        arms[_LOSSES + int(arms[_NEXT_LOSS, index]) % worth.LOSSES_KEPT, index] = -gain
+        arms[_NEXT_LOSS, index] += 1
+        gain, near = 0.0, nearness(shared[_UNIT:], -gain)
 
-    dropped = arm[_COST] > 0 and _watch(arm, shared, gain, cost)
+    dropped = arms[_COST, index] > 0 and _watch(arms[:, index], shared, gain, cost)
     if dropped:
-        _clear(arms, _COST)
+        _fade(arms, shared, int64(_DROP), 0.0, 0.5)
     elif gain > 0:
-        for k in range(len(arms)):
-            for column in range(_GAIN, _COST + 1):
-                arms[k, column] *= _MEMORY
-    arm[_GAIN] += gain
-    arm[_UNDONE] += undone
-    arm[_COST] += cost
-    arm[_LAST_COST] = shared[_ANY_COST] = cost
+        _fade(arms, shared, int64(_GAIN), _MEMORY, _MEMORY)
+    arms[_GAIN, index] += gain
+    arms[_UNDONE, index] += undone
+    arms[_COST, index] += cost
+    arms[_NEAR, index] += near
+    arms[_NEAR_COST, index] += cost
+    shared[_ALL_NEAR] += near
+    shared[_ALL_NEAR_COST] += cost
+    arms[_LAST_COST, index] = shared[_ANY_COST] = cost
     return dropped
 
 
-@kernel
+@inner_kernel
 def _watch(arm: Floats, shared: Floats, gain: float, cost: float) -> bool:
     """Update φ and the cumulative sum by how far a gain is from what was expected. True on an alarm."""
     expected = min(cost / arm[_COST], 1e100) * arm[_GAIN]  # C fades to nothing while not allowed
+    gain, expected = gain / (1 + arm[_EXCESS]), expected / (1 + arm[_EXCESS])
     if expected > 1e-100:
         deviation = math.sqrt(_dispersion(shared) * expected)
         # The log-likelihood ratio for a fall of two deviations, or to nothing if that is less.
@@ -139,14 +177,19 @@ def _watch(arm: Floats, shared: Floats, gain: float, cost: float) -> bool:
 def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
     """The gain from the floor, or the first positive one as it is. An older floor's lessons are dropped."""
     if widen(shared[_RANGE:], gain) or gain > 0:
+        for k in range(arms.shape[1]):
+            arms[_DROP, k] = arms[_GAIN, k] = 0.0
         # Cost that brought no improvement still says so.
-        _clear(arms, _UNDONE if gain > 0 else _COST)
+        _fade(arms, shared, int64(_UNDONE), 1.0 if gain > 0 else 0.0, 0.0)
         shared[_VARIANCE], shared[_MASS], shared[_UNIT] = 1.0, 1.0, math.nan
     return gain if gain > 0 else above_floor(shared[_RANGE:], gain)
 
 
 @kernel
-def _clear(arms: Floats, last_column: int) -> None:
-    for k in range(len(arms)):
-        for column in range(last_column + 1):
-            arms[k, column] = 0.0
+def _fade(arms: Floats, shared: Floats, first_row: int, kept: float, near_kept: float) -> None:
+    for row in range(first_row, _LAST_COST):
+        factor = kept if row < _NEAR else near_kept
+        for k in range(arms.shape[1]):
+            arms[row, k] *= factor
+    shared[_ALL_NEAR] *= near_kept
+    shared[_ALL_NEAR_COST] *= near_kept

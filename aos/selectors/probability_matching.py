@@ -13,24 +13,35 @@ from aos.selectors.choice import roulette
 class ProbabilityMatching(PerOperator):
     """p = p_min + (1 − K·p_min) · credit / Σ credit, or 1/K if every credit is 0.
 
-    p_min = `exploration` / K, which stays valid as operators come and go.
+    p_min = `exploration` / K, which stays valid as operators come and go. `warm_up` is ours: after t tells,
+    a further share warm_up / (warm_up + t) of the choices is uniform. A low p_min alone would be slow to find
+    an operator, or to try again one whose first try was poor.
     """
 
     exploration: float = 0.1
+    warm_up: float = 0.0
 
     def __post_init__(self) -> None:
         self.exploration = number("selector.exploration", self.exploration, 0, 1)
+        self.warm_up = number("selector.warm_up", self.warm_up, 0, 1e9)
         self._credits: Floats
         self.probabilities: Floats
 
     def _row_shapes(self) -> dict[str, tuple[int, ...]]:
         return {"_credits": (), "probabilities": ()}
 
+    def reset(self, n_operators: int) -> None:
+        super().reset(n_operators)
+        self._tells, self._uniform = 0, 1.0 if self.warm_up else self.exploration
+
     def choose(self, allowed: Mask, pending: Floats, rng: Stream) -> int:
-        return _match(self._credits, self.exploration, self.probabilities, allowed, rng.state)
+        return _match(self._credits, self._uniform, self.probabilities, allowed, rng.state)
 
     def update(self, index: int, credits: Floats, cost: float) -> None:
-        self._credits[:] = credits
+        self._credits[...] = credits
+        if self.warm_up:
+            self._tells += 1
+            self._uniform = 1 - (1 - self.exploration) * self._tells / (self.warm_up + self._tells)
 
 
 @kernel

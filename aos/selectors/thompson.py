@@ -9,7 +9,7 @@ from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
 from aos.randomness import State, Stream, uniform
 from aos.selectors.choice import highest
-from aos.selectors.worth import in_units, new_unit
+from aos.selectors.worth import in_units, new_unit, over_cheapest
 
 _GAIN, _COST, _LAST_COST, _DRAW = range(4)
 
@@ -52,7 +52,7 @@ def _learn(arms: Floats, unit: Floats, index: int, gain: float, cost: float, dis
         for k in range(len(arms)):
             arms[k, _GAIN] *= discount
             arms[k, _COST] *= discount
-        arms[index, _GAIN] += in_units(unit, gain)
+        arms[index, _GAIN] += in_units(unit, gain, over_cheapest(cost, arms[:, _LAST_COST]))
     arms[index, _COST] += cost
     arms[index, _LAST_COST] = cost
 

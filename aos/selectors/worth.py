@@ -1,6 +1,6 @@
-"""What a told gain is worth: three steps that make gains from any loop fit to learn from.
+"""What a told gain is worth: four steps that make gains from any loop fit to learn from.
 
-Each step keeps its memory in a small array, which its `new_…` function creates.
+A step with a memory keeps it in a small array, which its `new_…` function creates.
 """
 
 import math
@@ -52,17 +52,17 @@ def doubt(span: Floats) -> float:
 
 @kernel
 def undoes_a_loss(losses: Floats, index: int, gain: float) -> bool:
-    """Whether `gain` is exactly one of the operator's recent losses, a row of `losses`.
+    """Whether `gain` is exactly one of the operator's recent losses, a column of `losses`.
 
     A loop that accepts uphill moves lets a timid operator step up and down for ever, and tell each step
     down as a success. A gain near the smallest loss of all proves nothing: small whole numbers coincide.
     """
     matches = 0
-    for k in range(losses.shape[1]):
-        matches += abs(losses[index, k] - gain) < 1e-7 * gain
+    for k in range(len(losses)):
+        matches += abs(losses[k, index] - gain) < 1e-7 * gain
     if matches:
-        for operator in range(len(losses)):
-            for loss in losses[operator]:
+        for k in range(len(losses)):
+            for loss in losses[k]:
                 if 1e-5 * gain < loss < gain / 3.01:  # a still smaller loss is a rounded 0
                     return True
     return False
@@ -74,8 +74,8 @@ def new_unit() -> Floats:
 
 
 @kernel
-def in_units(log_unit: Floats, gain: float) -> float:
-    """A positive gain over the size of an ordinary one, at most 30.
+def in_units(log_unit: Floats, gain: float, dearness: float) -> float:
+    """A positive gain over the size of an ordinary one: at most 30, or 5 times the try's `dearness`.
 
     The unit follows gains that are more than e times off. So it keeps up with gains that shrink as a run
     goes on, and stays put while they only vary.
@@ -84,5 +84,21 @@ def in_units(log_unit: Floats, gain: float) -> float:
     if math.isnan(log_unit[0]):
         log_unit[0] = log_gain
     gap = log_gain - log_unit[0]
-    log_unit[0] += 0.05 * (gap - min(max(gap, -1.0), 1.0))
-    return min(math.exp(log_gain - log_unit[0]), 30.0)
+    log_unit[0] += 0.03 * (gap - min(max(gap, -1.0), 1.0))
+    return min(math.exp(log_gain - log_unit[0]), max(30.0, 5 * dearness))
+
+
+@kernel
+def over_cheapest(cost: float, last_costs: Floats) -> float:
+    """How dear a try is: its cost over the lowest of the operators' last ones."""
+    cheapest = cost
+    for other in last_costs:
+        cheapest = other if 0 < other < cheapest else cheapest
+    return min(cost / cheapest, 1e6)
+
+
+@kernel
+def nearness(log_unit: Floats, loss: float) -> float:
+    """1 for a loss the size of an ordinary success, falling to 0 for one far smaller or far larger."""
+    size = loss / math.exp(log_unit[0])
+    return (2 / (size + 1 / size)) ** 2 if size > 0 else 0.0

@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -29,6 +30,7 @@ LEARNERS = [
     aos.Frrmab,
     aos.Thompson,
     aos.ProbabilityMatching,
+    partial(aos.ProbabilityMatching, exploration=0.1, warm_up=20),
     aos.DynamicBandit,
     Greedy,
 ]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from aos import Controller, Frrmab, Pursuit, Thompson
+from aos import Controller, Frrmab, ProbabilityMatching, Pursuit, Thompson
 from aos.randomness import Stream
 from aos.selectors.thompson import gamma
 
@@ -92,3 +92,12 @@ def test_thompson_chooses_by_the_posterior_chance_of_being_best():
 def test_bad_parameters_are_refused_by_name(selector, name, value):
     with pytest.raises(ValueError, match=f"selector.{name}"):
         selector(**{name: value})
+
+
+@pytest.mark.parametrize(("tells", "uniform"), [(0, 1), (10, 0.6), (30, 0.4)])
+def test_probability_matching_warms_up(tells, uniform):
+    controller = Controller(range(2), selector=ProbabilityMatching(exploration=0.2, warm_up=10), seed=1)
+    for _ in range(tells):
+        controller.tell(1, 1.0)
+    controller.ask()
+    assert controller.selector.probabilities == pytest.approx([uniform / 2, 1 - uniform / 2])

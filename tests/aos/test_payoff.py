@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aos import Controller, Payoff, Uniform
+from aos import Controller, Payoff, Thompson, Uniform
 
 scenarios = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "scenarios.py")))
 
@@ -30,17 +30,22 @@ class SlowPayoff:
     """The documented rule, for gains that need no floor, no change of unit and no test for undoing."""
 
     def __init__(self, n):
-        self.gain, self.cost, self.drop = np.zeros((3, n))
+        self.gain, self.cost, self.drop, self.near, self.near_cost = np.zeros((5, n))
         self.variance = self.mass = 1.0
         self.resets = 0
 
     def bounds(self):
         phi = self.variance / self.mass
         with np.errstate(divide="ignore"):
-            return (self.gain + np.sqrt(phi * self.gain) + phi) / self.cost
+            rates = (self.near + 1) / self.near_cost / (self.near.sum() / self.near_cost.sum())
+            promise = 0.15 + 0.85 * np.sqrt(np.minimum(rates, 1))
+            proof = self.gain / (self.gain + 5 * phi)
+            trust = proof + (1 - proof) * promise
+            return (trust * (self.gain + np.sqrt(phi * self.gain)) + promise * phi) / self.cost
 
     def tell(self, k, gain, cost):
-        gain = max(gain, 0)
+        near = min(gain, 1) if gain > 0 else (2 * gain / (1 + gain**2)) ** 2
+        gain, cost = max(gain, 0) ** 0.8, cost**0.8
         if self.cost[k]:
             expected = cost * self.gain[k] / self.cost[k]
             if expected:
@@ -51,13 +56,17 @@ class SlowPayoff:
             keep = 0.9 if gain else 1
             self.variance = keep * self.variance + (gain - expected) ** 2 / (1 + cost / self.cost[k])
             self.mass = keep * self.mass + gain
-        if self.drop[k] > 4:
+        if self.drop[k] > 5:
             self.gain, self.cost, self.drop = np.zeros((3, len(self.gain)))
+            self.near, self.near_cost = self.near / 2, self.near_cost / 2
             self.resets += 1
-        if gain:
-            self.gain, self.cost = 0.99 * self.gain, 0.99 * self.cost
+        elif gain:
+            for sums in (self.gain, self.cost, self.near, self.near_cost):
+                sums *= 0.99
         self.gain[k] += gain
+        self.near[k] += near
         self.cost[k] += cost
+        self.near_cost[k] += cost
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -114,10 +123,40 @@ def test_gains_that_never_vary_are_learnt():
 
 
 @pytest.mark.parametrize("gain", [0.0, -1.0, math.nan])
-def test_with_nothing_to_go_by_operators_get_equal_cost(gain):
-    controller = Controller(range(3), seed=1)
-    play(controller, 3_000, lambda k: gain, costs=[1, 10, 100])
-    assert controller.summary()["cost_share"].tolist() == pytest.approx([1 / 3] * 3, abs=0.02)
+@pytest.mark.parametrize(("power", "shares"), [(1, [1, 1, 1]), (0.5, [1, 3, 10])])
+def test_with_nothing_to_go_by_operators_get_equal_cost_to_the_power(gain, power, shares):
+    controller = Controller(range(3), selector=Payoff(power), seed=1)
+    play(controller, 3_000, lambda k: gain, costs=[1, 9, 100])
+    assert controller.summary()["cost_share"].tolist() == pytest.approx(
+        np.divide(shares, sum(shares)), abs=0.02
+    )
+
+
+@pytest.mark.parametrize(
+    ("selector", "size", "winner"),
+    [(Payoff(), 400, "dear"), (Thompson(), 400, "dear"), (Payoff(), 10, "cheap")],
+)
+def test_a_dear_operator_wins_if_its_gains_are_larger_still(selector, size, winner):
+    rng, costs = np.random.default_rng(1), {"cheap": 1, "dear": 100}
+    controller = Controller(list(costs), selector=selector, seed=1)
+    play(controller, 3_000, lambda k: rng.uniform(0.5, 1.5) * (size if k == "dear" else 1), costs)
+    assert controller.summary()["cost_share"][winner] > 0.7
+
+
+def test_near_misses_tell_operators_apart_before_any_of_them_succeeds():
+    rng, controller = np.random.default_rng(1), Controller([1e-3, 1.0, 1e3, "lucky"], seed=1)
+    controller.tell("lucky", 1.0)
+    controller.remove("lucky")
+    assert share(play(controller, 1_000, lambda size: -size * rng.exponential()), 1.0) > 0.6
+
+
+def test_successes_outweigh_a_lack_of_near_misses():
+    rng = np.random.default_rng(1)
+
+    def gain(k):
+        return rng.uniform(0.5, 1.5) * (1 if rng.random() < (0.01, 0.04)[k] else (-1, -1e3)[k])
+
+    assert share(play(Controller(range(2), seed=1), 10_000, gain)[-5_000:], 1) > 0.7
 
 
 def test_a_rare_success_beats_an_operator_that_does_nothing():
@@ -181,7 +220,7 @@ def test_gains_that_shrink_by_a_hundred_orders_of_magnitude_are_followed():
 
 
 def test_pending_asks_share_a_batch_by_cost():
-    controller = Controller(range(2), seed=1)
+    controller = Controller(range(2), selector=Payoff(power=1), seed=1)
     controller.tell(0, 0.0, cost=1e-6)
     controller.tell(1, 0.0, cost=9e-6)
     assert Counter(controller.ask() for _ in range(98)) == {0: 89, 1: 9}
