@@ -60,10 +60,10 @@ class BFGS(RestartingSearch):
         stencil(self.x, self._step, space.width, space.limits, space.integer, self._points)
 
     def _take_gradient(self, costs: Floats) -> bool:
-        width, limits = self.space.width, self.space.limits
-        differentiate(self.x, self.cost, self._points, costs, width, self.gradient)
+        width, limits, integer = self.space.width, self.space.limits, self.space.integer
+        differentiate(self.x, self.cost, self._points, costs, width, integer, self.gradient)
         self._slope = descend(
-            self.x, self.gradient, width, limits, self.inverse_hessian, self._memory, self._direction
+            self.x, self.gradient, width, limits, integer, self.inverse_hessian, self._memory, self._direction
         )
         if not -math.inf < self._slope < 0:
             return self._refine()

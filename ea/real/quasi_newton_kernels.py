@@ -27,15 +27,26 @@ def stencil(
 
 @kernel
 def differentiate(
-    x: Floats, cost: float, points: Floats, costs: Floats, width: Floats, gradient: Floats
+    x: Floats,
+    cost: float,
+    points: Floats,
+    costs: Floats,
+    width: Floats,
+    integer: NDArray[np.bool_],
+    gradient: Floats,
 ) -> None:
-    """The slope between the two ends of each coordinate's stencil. x stands in for an end with no cost."""
+    """The slope between the two ends of each coordinate's stencil. x stands in for an end with no cost.
+
+    A whole number that is no worse than both its neighbours has none.
+    """
     n = len(x)
     for i in range(n):
         ahead, cost_ahead = (points[i, i], costs[i]) if costs[i] < math.inf else (x[i], cost)
         two_sided = n + i < len(costs) and costs[n + i] < math.inf
         behind, cost_behind = (points[n + i, i], costs[n + i]) if two_sided else (x[i], cost)
         gradient[i] = (cost_ahead - cost_behind) / ((ahead - behind) / width[i]) if ahead != behind else 0.0
+        if integer[i] and n + i < len(costs) and cost <= min(cost_ahead, cost_behind):
+            gradient[i] = 0.0
 
 
 @kernel
@@ -44,6 +55,7 @@ def descend(
     gradient: Floats,
     width: Floats,
     limits: Floats,
+    integer: NDArray[np.bool_],
     inverse_hessian: Floats,
     memory: Floats,
     direction: Floats,
@@ -72,6 +84,7 @@ def descend(
         step = -dot(inverse_hessian[i], gradient, n)
         outward = step < 0 if x[i] <= limits[0, i] else step > 0
         held = not limits[0, i] < x[i] < limits[1, i] and (outward or not gradient[i])
+        held |= integer[i] and not gradient[i]
         direction[i] = 0.0 if held else step * width[i]
         slope += 0.0 if held else step * gradient[i]
         s[i], y[i] = x[i], gradient[i]

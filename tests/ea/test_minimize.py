@@ -261,3 +261,10 @@ def test_a_bad_keyword_is_refused_by_name_before_any_evaluation(options):
 def test_an_angle_is_refused_rather_than_ignored():
     with pytest.raises(ValueError, match="angle"):
         minimize(sphere, BOX, controller=Controller(default_operators(), angle=AlwaysMoving()))
+
+
+def test_a_whole_number_at_its_best_does_not_stall_the_other_coordinates():
+    centre, bounds = np.array([1.3, -2.2, 40.6, 9.9]), [(-5, 5), (-9, 9), (0, 100), (0, 10)]
+    for seed in range(20):
+        result = minimize(sphere, bounds, args=(centre,), integrality=[1, 0, 0, 0], budget=1000, seed=seed)
+        assert result.x == pytest.approx([1, -2.2, 40.6, 9.9], abs=1e-5)
