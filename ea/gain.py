@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from aos.compiled import kernel, summing_kernel
 from aos.parts import Floats
-from ea.parts import Brood
+from ea.parts import Brood, Rows
 from ea.population import Population, check_distances, finite_mean, nearest
 
 
@@ -46,11 +46,16 @@ class ChildGain:
     """
 
     def before(self, population: Population, brood: Brood) -> tuple[float, float]:
-        spacing, quality, diversity = population.spacing(), 0.0, 0.0
+        quality = diversity = 0.0
+        population.spacing()  # which refuses a measure without distances
         for child, cost in enumerate(brood.costs.tolist()):
-            gains = _judge(spacing, population.costs, population.distances(brood.rows[child]), cost)
+            row = brood.rows[child]
+            gains = self.judge(population, row, cost, population.distances(row))
             quality, diversity = quality + gains[0], diversity + gains[1]
         return quality, diversity
+
+    def judge(self, population: Population, row: Rows, cost: float, distances: Floats) -> tuple[float, float]:
+        return _judge(population.spacing(), population.costs, distances, cost)
 
     def after(self, population: Population, noted: tuple[float, float]) -> tuple[float, float]:
         return noted

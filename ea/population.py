@@ -36,13 +36,23 @@ class Population:
     def __len__(self) -> int:
         return len(self.costs)
 
-    def replace(self, slot: int, row: Rows, cost: float) -> None:
+    def replace(self, slot: int, row: Rows, cost: float, distances: Floats | None = None) -> None:
+        """`distances` are the row's, if they are at hand."""
         if self._incremental:
             self.diversity = self.measure.swap(self.rows[slot], row)
         self.rows[slot] = row
         self.costs[slot] = cost
         if self._spacing is not None:
-            _enter(self._spacing, self.ages, slot, self.distances(row))
+            _enter(self._spacing, self.ages, slot, self.distances(row) if distances is None else distances)
+
+    def fill(self, row: Rows, cost: float) -> None:
+        """Make every individual a copy of `row`."""
+        self.rows[...] = row
+        self.costs.fill(cost)
+        if self._spacing is not None:
+            _collapse(self._spacing)
+        if self._incremental:
+            self.diversity = self.measure.level(self.rows)
 
     def replace_all(self, rows: Rows, costs: Floats) -> None:
         self.rows, self.costs, self.oldest = np.array(rows, order="C"), np.array(costs, np.float64), 0
@@ -91,6 +101,13 @@ def _enter(spacing: Floats, ages: Floats, slot: int, distances: Floats) -> None:
         spacing[slot, other] = spacing[other, slot] = distances[other]
         ages[other] += 1
     spacing[slot, slot], ages[slot] = math.inf, 0
+
+
+@kernel
+def _collapse(spacing: Floats) -> None:
+    for one in range(len(spacing)):
+        for other in range(len(spacing)):
+            spacing[one, other] = math.inf if one == other else 0.0
 
 
 @kernel

@@ -4,12 +4,14 @@ brings: {}
 brings_for:
   sat:
     selector: pm
-    selector.exploration: 0.05
+    selector.exploration: 0.001
+    selector.warm_up: 40
     angle: fixed
     angle.theta: pi/2
-    gain: child
+    gain: repairs
     replacement: by_angle
     replacement.merit: age
+    replacement.takeover: true
     population: 4
   real:
     selector: pm

@@ -33,3 +33,13 @@ def test_track_widens_a_population_again_long_after_it_has_converged(problem):
     levels = diversity(problem, "angle=track", f"angle.target={targets}")
     gaps = levels - np.interp(np.linspace(0, 5, len(levels)), range(6), targets)
     assert np.sqrt((gaps[500:].rolling(100).mean() ** 2).mean()) < 0.03
+
+
+def test_on_a_formula_it_leaves_far_fewer_false_clauses_than_uniform_choice():
+    def false_clauses(*overrides):
+        config = compose(["observer=none", "budget=4000", *overrides])
+        return sum(build(config).evolve(seed).fun for seed in range(3))
+
+    ours = false_clauses()
+    assert ours < 0.6 * false_clauses("selector=uniform")
+    assert ours < 0.7 * false_clauses("preset=compass", "selector=uniform")

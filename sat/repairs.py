@@ -1,0 +1,42 @@
+"""A gain for moves whose worth shows only later."""
+
+from dataclasses import dataclass
+
+from aos.compiled import summing_kernel
+from aos.parts import Floats
+from ea import ChildGain, Population
+from ea.parts import Rows
+from sat.problem import SatProblem
+
+
+@dataclass
+class Repairs(ChildGain):
+    """Quality is r² / (1 + 12f)⁴, against the child's nearest individual. Diversity is `ChildGain`'s.
+
+    r is the share of that individual's false weight that the child makes true, and f the share of the
+    variables that it flips. What the child breaks is not held against it: a move that shakes up the false
+    clauses, and those alone, is how a search leaves a local optimum. The rule is ours.
+    """
+
+    def judge(self, population: Population, row: Rows, cost: float, distances: Floats) -> tuple[float, float]:
+        problem = population.problem
+        if not isinstance(problem, SatProblem):
+            raise ValueError("gain=repairs needs a SAT problem")
+        quality = _repairs(population.rows, distances, row, problem.clauses.weights)
+        return quality, super().judge(population, row, cost, distances)[1]
+
+
+@summing_kernel
+def _repairs(rows: Rows, distances: Floats, child: Rows, weights: Floats) -> float:
+    if len(distances) != len(rows) or not len(weights) <= len(child) == rows.shape[1]:
+        raise ValueError("the child and the population must be whole rows of one formula")
+    nearest, n_genes = 0, len(child) - len(weights)
+    for other in range(len(rows)):
+        nearest = other if distances[other] < distances[nearest] else nearest
+    before, after = rows[nearest, n_genes:], child[n_genes:]
+    false = repaired = 0.0
+    for clause in range(len(weights)):
+        weight = weights[clause] * (before[clause] == 0)
+        false += weight
+        repaired += weight * (after[clause] != 0)
+    return (repaired / false) ** 2 / (1 + 12 * distances[nearest] / n_genes) ** 4 if repaired else 0.0
