@@ -14,6 +14,7 @@ from aos.selectors import worth
 from aos.selectors.choice import highest
 from aos.selectors.worth import (
     above_floor,
+    changes_scale,
     doubt,
     has_improved,
     in_units,
@@ -25,7 +26,7 @@ from aos.selectors.worth import (
 
 # Rows of `arms`, which has a column for each operator so that a choice runs on vector instructions.
 _DROP, _GAIN, _UNDONE, _COST, _NEAR, _NEAR_COST, _EXCESS = range(7)
-_LAST_COST, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 11)
+_LAST_COST, _LAST_SIZE, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 12)
 _VARIANCE, _MASS, _ANY_COST, _POWER, _ALL_NEAR, _ALL_NEAR_COST, _UNIT, _RANGE = range(8)
 
 _MEMORY = 0.99  # of every sum, at each success
@@ -33,6 +34,7 @@ _DISPERSION_MEMORY = 0.9
 _ALARM = 5.0
 _DISTRUST = 8.0
 _LEAST_PROMISE = 0.15
+_BOLD_SHARE = 0.25
 _PROOF = 5.0  # successes that outweigh a lack of near misses
 
 
@@ -54,9 +56,10 @@ class Payoff:
     A one-sided cumulative sum (Page, 1954) watches each operator. When one has paid far less than G/C
     promised, every G and C starts again from 0. `resets` counts those times.
 
-    Improvements are measured in a unit that follows their size. One that only undoes a recent loss of the
-    same operator adds to U instead, and G counts as G²/(G + 8U). Until some gain is positive, gains are
-    measured from a floor below them all.
+    Improvements are measured in a unit that follows their size. An operator whose last gain or loss was far
+    above the unit keeps a quarter of an equal share, since one success of its would outweigh all others. An
+    improvement that only undoes a recent loss of the same operator adds to U instead, and G counts as
+    G²/(G + 8U). Until some gain is positive, gains are measured from a floor below them all.
     """
 
     power: float = 0.8
@@ -106,6 +109,7 @@ def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state:
             least += share * _charged(arms, k, any_cost, pending[k]) / len(bounds)
     dispersion = _dispersion(shared)
     cost_of_near = shared[_ALL_NEAR_COST] / shared[_ALL_NEAR]
+    bold, due = worth.FAR * math.exp(shared[_UNIT]), _BOLD_SHARE * shared[_ALL_NEAR_COST] / len(bounds)
     for k in range(len(bounds)):
         gain, cost = arms[_GAIN, k], _charged(arms, k, any_cost, pending[k])
         gain *= gain / (gain + _DISTRUST * arms[_UNDONE, k] + 1e-300)
@@ -114,7 +118,8 @@ def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state:
         promise = _LEAST_PROMISE + (1 - _LEAST_PROMISE) * math.sqrt(ratio if ratio < 1 else 1.0)
         trust = (gain + promise * _PROOF * phi) / (gain + _PROOF * phi)
         bound = (trust * (gain + math.sqrt(phi * gain)) + promise * phi) / cost
-        bounds[k] = bound if cost > least else math.inf
+        is_due = (arms[_LAST_SIZE, k] > bold) & (arms[_NEAR_COST, k] < due) & (pending[k] == 0)
+        bounds[k] = math.inf if is_due | (cost <= least) else bound
     return highest(bounds, allowed, state)
 
 
@@ -127,6 +132,8 @@ def _learn(arms: Floats, shared: Floats, index: int, credits: Floats, cost: floa
     cost = cost if cost == 1 else cost ** shared[_POWER]
     if not has_improved(shared[_RANGE:]):
         gain = _before_any_improvement(arms, shared, gain)
+    if changes_scale(shared[_UNIT:], gain, index, arms[_LAST_SIZE]):
+        _fade(arms, shared, int64(_DROP), 0.0, 0.0)
     if gain > 0:
         undoes = undoes_a_loss(arms[_LOSSES:], index, gain)
         dearness = over_cheapest(cost, arms[_LAST_COST])
@@ -178,7 +185,7 @@ def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
     """The gain from the floor, or the first positive one as it is. An older floor's lessons are dropped."""
     if widen(shared[_RANGE:], gain) or gain > 0:
         for k in range(arms.shape[1]):
-            arms[_DROP, k] = arms[_GAIN, k] = 0.0
+            arms[_DROP, k] = arms[_GAIN, k] = arms[_LAST_SIZE, k] = 0.0
         # Cost that brought no improvement still says so.
         _fade(arms, shared, int64(_UNDONE), 1.0 if gain > 0 else 0.0, 0.0)
         shared[_VARIANCE], shared[_MASS], shared[_UNIT] = 1.0, 1.0, math.nan

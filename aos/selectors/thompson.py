@@ -9,9 +9,9 @@ from aos.compiled import kernel
 from aos.parts import Floats, Mask, PerOperator
 from aos.randomness import State, Stream, uniform
 from aos.selectors.choice import highest
-from aos.selectors.worth import in_units, new_unit, over_cheapest
+from aos.selectors.worth import changes_scale, in_units, new_unit, over_cheapest
 
-_GAIN, _COST, _LAST_COST, _DRAW = range(4)
+_GAIN, _COST, _LAST_COST, _LAST_SIZE, _DRAW = range(5)
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Thompson(PerOperator):
         self._arms: Floats
 
     def _row_shapes(self) -> dict[str, tuple[int, ...]]:
-        return {"_arms": (4,)}
+        return {"_arms": (5,)}
 
     def reset(self, n_operators: int) -> None:
         super().reset(n_operators)
@@ -48,6 +48,8 @@ class Thompson(PerOperator):
 @kernel
 def _learn(arms: Floats, unit: Floats, index: int, gain: float, cost: float, discount: float) -> None:
     check_index(index, arms)
+    if changes_scale(unit, gain, index, arms[:, _LAST_SIZE]):
+        discount = 0.0
     if gain > 0:
         for k in range(len(arms)):
             arms[k, _GAIN] *= discount

@@ -1,4 +1,4 @@
-"""What a told gain is worth: four steps that make gains from any loop fit to learn from.
+"""What a told gain is worth: the steps that make gains from any loop fit to learn from.
 
 A step with a memory keeps it in a small array, which its `new_…` function creates.
 """
@@ -12,6 +12,8 @@ from aos.compiled import kernel
 from aos.parts import Floats
 
 LOSSES_KEPT = 48
+FAR = 300.0
+"""A gain or loss is out of scale if it is so many times larger, or smaller, than an ordinary success."""
 _LOWEST = -sys.float_info.max
 _FLOOR, _TOP = range(2)
 
@@ -78,14 +80,35 @@ def in_units(log_unit: Floats, gain: float, dearness: float) -> float:
     """A positive gain over the size of an ordinary one: at most 30, or 5 times the try's `dearness`.
 
     The unit follows gains that are more than e times off. So it keeps up with gains that shrink as a run
-    goes on, and stays put while they only vary.
+    goes on, and stays put while they only vary. It falls slowly, or a timid operator's stream of tiny
+    successes would drag it down to where they look ordinary.
     """
     log_gain = math.log(gain)
     if math.isnan(log_unit[0]):
         log_unit[0] = log_gain
     gap = log_gain - log_unit[0]
-    log_unit[0] += 0.03 * (gap - min(max(gap, -1.0), 1.0))
+    log_unit[0] += 0.04 * max(gap - min(max(gap, -1.0), 1.0), -3.0)
     return min(math.exp(log_gain - log_unit[0]), max(30.0, 5 * dearness))
+
+
+@kernel
+def changes_scale(log_unit: Floats, gain: float, index: int, last_sizes: Floats) -> bool:
+    """Keep the size of each operator's last gain or loss. True if a success has made the unit jump.
+
+    It jumps up to a success that is far above it, if that is the operator's usual size and so no windfall.
+    It jumps down when all that the operators do is far below it.
+    """
+    usual = last_sizes[index]
+    last_sizes[index] = abs(gain) if gain else usual
+    if gain <= 0:
+        return False
+    unit, largest = math.exp(log_unit[0]), gain
+    for size in last_sizes:
+        largest = max(largest, size)
+    if largest * FAR < unit or FAR * unit < gain < 30 * usual:
+        log_unit[0] = math.log(gain) - 1 if gain > unit else math.log(largest)
+        return True
+    return False
 
 
 @kernel

@@ -198,6 +198,22 @@ def test_small_whole_gains_are_not_taken_for_undoing():
     assert share(choices, 0) > 0.8
 
 
+@pytest.mark.parametrize("selector", [Payoff(), Thompson()])
+@pytest.mark.parametrize("tiny", [1e-14, 1e-9, 1e-4])
+def test_a_stream_of_tiny_successes_does_not_shut_out_rare_real_ones(selector, tiny):
+    def share_of_real(seed):
+        rng = np.random.default_rng(seed)
+
+        def gain(operator):
+            if operator == "timid":
+                return tiny * rng.normal()
+            return rng.exponential() * (1 if rng.random() < 0.02 else -3)
+
+        return share(play(Controller(["timid", "real"], selector=selector, seed=1), 5_000, gain), "real")
+
+    assert np.mean([share_of_real(seed) for seed in range(5)]) > 0.6
+
+
 @pytest.mark.parametrize("windfall", [1e12, 1e300, math.inf])
 @pytest.mark.parametrize("earlier_steps", [0, 100])
 def test_one_windfall_does_not_drown_later_gains(windfall, earlier_steps):
@@ -211,12 +227,14 @@ def test_one_windfall_does_not_drown_later_gains(windfall, earlier_steps):
     assert share(play(controller, 3_000, gain)[-1_000:], 1) > 0.8
 
 
-def test_gains_that_shrink_by_a_hundred_orders_of_magnitude_are_followed():
+@pytest.mark.parametrize("steps", [600, 6_000])
+def test_gains_that_shrink_by_a_hundred_orders_of_magnitude_are_followed(steps):
     rng, controller = np.random.default_rng(1), Controller(range(3), seed=1)
-    for step in range(6_000):
+    for step in range(steps):
         k = controller.ask()
-        controller.tell(k, (rng.random() - (0.3 if k == step // 3_000 else 0.95)) * 10 ** (-step / 60))
-    assert controller.summary()["calls"][:2].min() > 2_000
+        gain = rng.random() - (0.3 if k == 2 * step // steps else 0.95)
+        controller.tell(k, gain * 10 ** (-100 * step / steps))
+    assert controller.summary()["calls"][:2].min() > steps / 3
 
 
 def test_pending_asks_share_a_batch_by_cost():
