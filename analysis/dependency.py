@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.distances import ROUNDING, Floats
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.randomness import State, below
 
 Bins = NDArray[np.int64]
@@ -46,7 +46,7 @@ def measure(features: Floats, state: State) -> list[float]:
     return out.tolist()
 
 
-@kernel
+@inner_kernel
 def _cut(values: Floats, bins: Bins) -> None:
     """The maximum falls in the last bin. A feature that varies by rounding alone has one bin."""
     low, high = math.inf, -math.inf
@@ -57,7 +57,7 @@ def _cut(values: Floats, bins: Bins) -> None:
         bins[node] = min(BINS - 1, int(BINS * (values[node] / 32 - low) / (high - low))) if varies else 0
 
 
-@kernel
+@inner_kernel
 def _entropy(weights: Floats, first: Bins, second: Bins, cells: Floats) -> float:
     """The joint entropy of two binned features. It leaves `cells` at zero, as it found them."""
     for node in range(len(weights)):
@@ -72,7 +72,7 @@ def _entropy(weights: Floats, first: Bins, second: Bins, cells: Floats) -> float
     return entropy if filled > 1 else 0.0
 
 
-@kernel
+@inner_kernel
 def _shuffle(values: Floats, factors: Floats, state: State) -> None:
     """Exchange values ÷ factors among the nodes whose factor is not 0."""
     for node in range(1, len(values)):

@@ -4,6 +4,7 @@ import inspect
 import os
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import numba
@@ -11,6 +12,9 @@ import numpy as np
 from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 int64 = cast(Callable[[Any], int], np.int64)
 """Wrap a constant argument in it, or Numba compiles the kernel that takes it again for each constant."""
@@ -36,8 +40,21 @@ def long_kernel(function: F) -> F:
 
 
 def inner_kernel(function: F) -> F:
-    """A `kernel` that is merged into each kernel that calls it."""
-    return _compile(function, forceinline=True)
+    """A `kernel` that only kernels can call, and that is merged into each of them.
+
+    It needs no entry from Python, which takes as long to compile as a small function does, and no cache.
+    """
+    dispatcher = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return cast(F, _Inner(function, dispatcher, numba.typeof(dispatcher)))
+
+
+@dataclass(eq=False)
+class _Inner:
+    """Stands in for a dispatcher that would crash if Python called it."""
+
+    py_func: Callable[..., Any]
+    dispatcher: Any
+    _numba_type_: Any
 
 
 def _compile(function: F, **options: Any) -> F:
@@ -46,11 +63,10 @@ def _compile(function: F, **options: Any) -> F:
     stamps = [
         (other.py_func.__qualname__, os.path.getmtime(inspect.getfile(other.py_func)))
         for other in function.__globals__.values()
-        if is_jitted(other) and other.py_func.__module__ != function.__module__
+        if (is_jitted(other) or isinstance(other, _Inner)) and other.py_func.__module__ != function.__module__
     ]
     function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
-    # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
-    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options |= _OPTIONS
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # nowhere to write a cache: a read-only install with no home

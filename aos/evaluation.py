@@ -99,7 +99,7 @@ def _compass(impacts: Floats, theta: float, scores: Floats) -> None:
         scores[k] -= lowest
 
 
-@kernel
+@inner_kernel
 def _dominates(impacts: Floats, a: int, b: int) -> bool:
     no_worse = (impacts[a, 0] >= impacts[b, 0]) & (impacts[a, 1] >= impacts[b, 1])
     return no_worse & ((impacts[a, 0] > impacts[b, 0]) | (impacts[a, 1] > impacts[b, 1]))

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from aos.bounds import check_index
 from aos.checks import whole
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.parts import Floats, PerOperator
 
 
@@ -55,7 +55,7 @@ class MaxImpact(_WindowImpact):
     _extreme = True
 
 
-@kernel
+@inner_kernel
 def summarise(values: Floats, count: int, extreme: bool) -> float:
     """The maximum, or else the mean, of the first `count` values."""
     if extreme:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.parts import Floats
 from ea.parts import Problem, Rows
 
@@ -88,7 +88,7 @@ class Population:
             self.diversity = self.measure.level(self.rows)
 
 
-@kernel
+@inner_kernel
 def check_distances(spacing: Floats, distances: Floats) -> None:
     if len(distances) != len(spacing):
         raise ValueError("distances must return one number for each individual")
@@ -110,7 +110,7 @@ def _collapse(spacing: Floats) -> None:
             spacing[one, other] = math.inf if one == other else 0.0
 
 
-@kernel
+@inner_kernel
 def nearest(distances: Floats) -> float:
     # Two minima at a time halve the wait for each comparison.
     even = odd = distances[len(distances) - 1]

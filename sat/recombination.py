@@ -72,7 +72,7 @@ def recombine(
     return parent, false_weight(children[0, n:], weights)
 
 
-@kernel
+@inner_kernel
 def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) -> int:
     """List the clauses that are true in exactly so many of the two parents."""
     count = np.uint32(0)
@@ -89,7 +89,7 @@ def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) 
     return int64(count)
 
 
-@kernel
+@inner_kernel
 def _pick_clauses(
     which: int, parents: int, a_counts: Rows, b_counts: Rows, starts: Indices, state: State, picked: Indices
 ) -> int:
@@ -206,7 +206,7 @@ def _maintain(
         _make_true(child, best[0])
 
 
-@kernel
+@inner_kernel
 def _copy_sole_satisfier(
     a: Rows, b: Rows, a_counts: Rows, b_counts: Rows, arrays: Arrays, scratch: Indices, child: Rows
 ) -> None:
@@ -219,7 +219,7 @@ def _copy_sole_satisfier(
             child[variable] = parent[variable] if child[variable] == _UNSET else child[variable]
 
 
-@kernel
+@inner_kernel
 def _toss(a: Rows, b: Rows, state: State, child: Rows) -> None:
     for start in range(0, len(child), 64):
         coins = word(state)
@@ -230,7 +230,7 @@ def _toss(a: Rows, b: Rows, state: State, child: Rows) -> None:
             child[variable] = inherited if value == _UNSET else value
 
 
-@kernel
+@inner_kernel
 def _distance(child: Rows, parent: Rows) -> int:
     distance = 0
     for variable in range(len(child)):
@@ -238,7 +238,7 @@ def _distance(child: Rows, parent: Rows) -> int:
     return distance
 
 
-@kernel
+@inner_kernel
 def _count_from(parent: Rows, arrays: Arrays, flipped: Indices, child: Rows, counts: Rows) -> None:
     """The child's counts of true literals, from a parent's and the variables in which they differ."""
     _, _, _, occurrence_starts, occurrences = arrays

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from sat.formula import MAX_VARIABLES
 
 SPACE, NEWLINE, MINUS, ZERO, NINE, COMMENT, HARD = b" \n-09ch"
@@ -120,7 +120,7 @@ def _scan(
     return place
 
 
-@kernel
+@inner_kernel
 def _is_blank(byte: int) -> bool:
     """The bytes at which `bytes.split` splits."""
     return byte == SPACE or 9 <= byte <= 13

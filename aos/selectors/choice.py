@@ -1,12 +1,12 @@
 """The two ways in which selectors turn a value for each operator into a choice."""
 
 from aos.bounds import check_length
-from aos.compiled import kernel
+from aos.compiled import inner_kernel
 from aos.parts import Floats, Mask
 from aos.randomness import State, below, uniform
 
 
-@kernel
+@inner_kernel
 def highest(values: Floats, allowed: Mask, state: State) -> int:
     """The allowed index with the highest value; ties at random."""
     check_length(allowed, values)
@@ -23,7 +23,7 @@ def highest(values: Floats, allowed: Mask, state: State) -> int:
     return best
 
 
-@kernel
+@inner_kernel
 def roulette(weights: Floats, allowed: Mask, state: State) -> int:
     """An allowed index, with a chance in proportion to its weight; at random if they all weigh 0."""
     check_length(allowed, weights)

@@ -180,7 +180,7 @@ def _watch(arm: Floats, shared: Floats, gain: float, cost: float) -> bool:
     return arm[_DROP] > _ALARM
 
 
-@kernel
+@inner_kernel
 def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
     """The gain from the floor, or the first positive one as it is. An older floor's lessons are dropped."""
     if widen(shared[_RANGE:], gain) or gain > 0:
@@ -192,7 +192,7 @@ def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
     return gain if gain > 0 else above_floor(shared[_RANGE:], gain)
 
 
-@kernel
+@inner_kernel
 def _fade(arms: Floats, shared: Floats, first_row: int, kept: float, near_kept: float) -> None:
     for row in range(first_row, _LAST_COST):
         factor = kept if row < _NEAR else near_kept

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel
 from aos.parts import Floats
 
 LOSSES_KEPT = 48
@@ -23,12 +23,12 @@ def new_range() -> Floats:
     return np.array([math.inf, -math.inf])
 
 
-@kernel
+@inner_kernel
 def has_improved(span: Floats) -> bool:
     return span[_TOP] > 0
 
 
-@kernel
+@inner_kernel
 def widen(span: Floats, gain: float) -> bool:
     """Take `gain` into the range. True if the floor had to move, which it does with room to spare."""
     span[_TOP] = max(span[_TOP], gain)
@@ -38,12 +38,12 @@ def widen(span: Floats, gain: float) -> bool:
     return True
 
 
-@kernel
+@inner_kernel
 def above_floor(span: Floats, gain: float) -> float:
     return gain - span[_FLOOR]
 
 
-@kernel
+@inner_kernel
 def doubt(span: Floats) -> float:
     """From 0 to 1: how far the gains look like losses that wait for a first success, not like rewards.
 
@@ -52,7 +52,7 @@ def doubt(span: Floats) -> float:
     return (1 - span[_TOP] / span[_FLOOR]) ** 4 if span[_FLOOR] < span[_TOP] <= 0 else 0.0
 
 
-@kernel
+@inner_kernel
 def undoes_a_loss(losses: Floats, index: int, gain: float) -> bool:
     """Whether `gain` is exactly one of the operator's recent losses, a column of `losses`.
 
@@ -75,7 +75,7 @@ def new_unit() -> Floats:
     return np.array([math.nan])
 
 
-@kernel
+@inner_kernel
 def in_units(log_unit: Floats, gain: float, dearness: float) -> float:
     """A positive gain over the size of an ordinary one: at most 30, or 5 times the try's `dearness`.
 
@@ -91,7 +91,7 @@ def in_units(log_unit: Floats, gain: float, dearness: float) -> float:
     return min(math.exp(log_gain - log_unit[0]), max(30.0, 5 * dearness))
 
 
-@kernel
+@inner_kernel
 def changes_scale(log_unit: Floats, gain: float, index: int, last_sizes: Floats) -> bool:
     """Keep the size of each operator's last gain or loss. True if a success has made the unit jump.
 
@@ -111,7 +111,7 @@ def changes_scale(log_unit: Floats, gain: float, index: int, last_sizes: Floats)
     return False
 
 
-@kernel
+@inner_kernel
 def over_cheapest(cost: float, last_costs: Floats) -> float:
     """How dear a try is: its cost over the lowest of the operators' last ones."""
     cheapest = cost
@@ -120,7 +120,7 @@ def over_cheapest(cost: float, last_costs: Floats) -> float:
     return min(cost / cheapest, 1e6)
 
 
-@kernel
+@inner_kernel
 def nearness(log_unit: Floats, loss: float) -> float:
     """1 for a loss the size of an ordinary success, falling to 0 for one far smaller or far larger."""
     size = loss / math.exp(log_unit[0])

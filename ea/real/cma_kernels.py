@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel, summing_kernel
+from aos.compiled import inner_kernel, kernel, summing_kernel
 from aos.parts import Floats
 
 Indices = NDArray[np.intp]
@@ -73,7 +73,7 @@ def sample(
                 excess[k] += cut * cut / (n * covariance[i, i])
 
 
-@kernel
+@inner_kernel
 def _sort(keys: Floats, order: Indices) -> None:
     for k in range(len(keys)):
         place = k

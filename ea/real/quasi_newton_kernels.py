@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 from aos.parts import Floats
 from ea.real.cma_kernels import dot
 
@@ -91,7 +91,7 @@ def descend(
     return slope
 
 
-@kernel
+@inner_kernel
 def _update(inverse_hessian: Floats, s: Floats, y: Floats, hy: Floats) -> None:
     """H ← (I − ρsyᵀ)·H·(I − ρysᵀ) + ρssᵀ with ρ = 1/yᵀs (equation 6.17), if the curvature is positive."""
     n = len(s)
