@@ -56,7 +56,8 @@ class SatProblem:
         """The cost of a whole row, by its own counts."""
         if row.shape != (self.row_length,):
             raise ValueError(f"a whole row has {self.row_length} entries, not shape {row.shape}")
-        return false_weight(row[self.n_genes :], self.clauses.weights) + self.clauses.constant
+        counts = row[self.n_genes :]
+        return false_weight(counts, counts, self.clauses.weights) + self.clauses.constant
 
     def genes(self, rows: Rows) -> Rows:
         return rows[:, : self.n_genes]
@@ -69,10 +70,19 @@ class SatProblem:
 
 
 @summing_kernel
-def false_weight(counts: Rows, weights: Floats) -> float:
+def false_weight(counts: Rows, other_counts: Rows, weights: Floats) -> float:
+    """The weight of the clauses that are false in both individuals, which may be the same one."""
     total = 0.0
-    for clause in range(len(weights)):
-        total += weights[clause] * (counts[clause] == 0)
+    for start in range(0, len(weights), 128):
+        block = slice(start, start + 128)
+        one, other, some = counts[block], other_counts[block], weights[block]
+        # In a good assignment most blocks are all true, and counts are quicker to read than weights.
+        all_true = True
+        for k in range(len(some)):
+            all_true &= (one[k] | other[k]) != 0
+        if not all_true:
+            for k in range(len(some)):
+                total += some[k] * ((one[k] | other[k]) == 0)
     return total
 
 

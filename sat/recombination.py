@@ -22,6 +22,7 @@ Candidate = tuple[int, float, float]  # a literal, its merit, and its lot for ti
 
 _NO_LITERAL = (-1, -math.inf, 0.0)
 _UNSET = 2
+_GUESSES = 8
 _NONE, _ALL, _ONE, _SHORTEST, _LONGEST = range(5)  # digit 1; and digit 3, less one
 _BEST_FLIP, _BEST_FLIP_IF_FALSE, _RAREST = 1, 2, 4  # digit 2
 _LEAST_BREAK, _RAREST_NEGATION = 2, 4  # digit 4
@@ -62,14 +63,15 @@ def recombine(
         for k in range(_pick_clauses(which, int64(0), a_counts, b_counts, starts, state, scratch)):
             _mend(action, scratch[k], a_counts, b_counts, arrays, state, child)
     which, action = code // 10 % 10 - 1, code % 10
-    if which != _NONE and action > 1:
+    # Between equal parents, a literal that is true in one of them is inherited anyway.
+    if which != _NONE and action > 1 and (action != _LEAST_BREAK or _distance(a[:n], b)):
         for k in range(_pick_clauses(which, int64(2), a_counts, b_counts, starts, state, scratch)):
             _maintain(action, scratch[k], a, b, a_counts, b_counts, arrays, state, child)
     _toss(a, b, state, child)
 
     parent = first if _distance(child, a) <= _distance(child, b) else second
     _count_from(rows[parent], arrays, scratch, child, children[0, n:])
-    return parent, false_weight(children[0, n:], weights)
+    return parent, false_weight(children[0, n:], children[0, n:], weights)
 
 
 @inner_kernel
@@ -93,6 +95,11 @@ def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) 
 def _pick_clauses(
     which: int, parents: int, a_counts: Rows, b_counts: Rows, starts: Indices, state: State, picked: Indices
 ) -> int:
+    # Most clauses are true in both, so a few guesses usually spare a pass over all of them.
+    for _ in range(min(_GUESSES, len(a_counts)) if which == _ONE and parents else 0):
+        picked[0] = clause = below(state, len(a_counts))
+        if a_counts[clause] and b_counts[clause]:
+            return 1
     count = _satisfied_by(parents, a_counts, b_counts, picked)
     if which == _ALL or count == 0:
         return count
@@ -111,13 +118,25 @@ def _pick_clauses(
 
 
 @inner_kernel
-def _weight_with_count(literal: int, count: int, counts: Rows, other_counts: Rows, arrays: Arrays) -> float:
-    """The weight of the literal's clauses that have `count` true literals, summed over two individuals."""
+def _flip_gain(literal: int, a_counts: Rows, b_counts: Rows, arrays: Arrays) -> float:
+    """The weight that a literal, false in both parents, would make true in them, less what it would break."""
+    _, _, weights, occurrence_starts, occurrences = arrays
+    positive, total = np.uint32(literal & ~1), 0.0
+    negatives = occurrence_starts[positive + 1]
+    for place in range(occurrence_starts[positive], occurrence_starts[positive + 2]):
+        clause, breaks = occurrences[place], int64(place >= negatives) ^ (literal & 1)
+        parents = (a_counts[clause] == breaks) + (b_counts[clause] == breaks)
+        total += weights[clause] * (parents * (1 - 2 * breaks))
+    return total
+
+
+@inner_kernel
+def _sole_weight(literal: int, counts: Rows, arrays: Arrays) -> float:
+    """The weight of the clauses that a true literal alone keeps true."""
     _, _, weights, occurrence_starts, occurrences = arrays
     total = 0.0
     for place in range(occurrence_starts[literal], occurrence_starts[literal + 1]):
-        clause = occurrences[place]
-        total += weights[clause] * ((counts[clause] == count) + (other_counts[clause] == count))
+        total += weights[occurrences[place]] * (counts[occurrences[place]] == 1)
     return total
 
 
@@ -160,8 +179,7 @@ def _mend(
         if action == _RAREST:
             merit = -float(occurrence_starts[literal + 1] - occurrence_starts[literal])
         else:
-            merit = _weight_with_count(literal, int64(0), a_counts, b_counts, arrays)
-            merit -= _weight_with_count(literal ^ 1, int64(1), a_counts, b_counts, arrays)
+            merit = _flip_gain(literal, a_counts, b_counts, arrays)
         best = _better(best, literal, merit, state)
     if best[0] >= 0:
         _make_true(child, best[0])
@@ -199,8 +217,7 @@ def _maintain(
         elif in_a and in_b:
             harm = 0.0
         else:  # it breaks clauses only in the parent that lacks it
-            counts = b_counts if in_a else a_counts
-            harm = _weight_with_count(negation, int64(1), counts, counts, arrays)
+            harm = _sole_weight(negation, b_counts if in_a else a_counts, arrays)
         best = _better(best, literal, -harm, state)
     if best[0] >= 0:
         _make_true(child, best[0])

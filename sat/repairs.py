@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from aos.compiled import summing_kernel
+from aos.compiled import kernel
 from aos.parts import Floats
 from ea import ChildGain, Population
 from ea.parts import Rows
-from sat.problem import SatProblem
+from sat.problem import SatProblem, false_weight
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Repairs(ChildGain):
         return quality, super().judge(population, row, cost, distances)[1]
 
 
-@summing_kernel
+@kernel
 def _repairs(rows: Rows, distances: Floats, child: Rows, weights: Floats) -> float:
     if len(distances) != len(rows) or not len(weights) <= len(child) == rows.shape[1]:
         raise ValueError("the child and the population must be whole rows of one formula")
@@ -34,9 +34,6 @@ def _repairs(rows: Rows, distances: Floats, child: Rows, weights: Floats) -> flo
     for other in range(len(rows)):
         nearest = other if distances[other] < distances[nearest] else nearest
     before, after = rows[nearest, n_genes:], child[n_genes:]
-    false = repaired = 0.0
-    for clause in range(len(weights)):
-        weight = weights[clause] * (before[clause] == 0)
-        false += weight
-        repaired += weight * (after[clause] != 0)
-    return (repaired / false) ** 2 / (1 + 12 * distances[nearest] / n_genes) ** 4 if repaired else 0.0
+    false = false_weight(before, before, weights)
+    repaired = false - false_weight(before, after, weights)
+    return (repaired / false) ** 2 / (1 + 12 * distances[nearest] / n_genes) ** 4 if repaired > 0 else 0.0
