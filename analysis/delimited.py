@@ -16,6 +16,7 @@ from xopen import xopen
 
 from analysis.columns import Wanted, listing
 from analysis.distances import Floats
+from analysis.plain_table import plain_numbers
 
 DELIMITERS = (",", ";", "\t", "|", " ")
 HEADER_WITHIN = 200
@@ -42,7 +43,13 @@ def read_delimited(path: Path, wanted: Wanted, decimal: str | None) -> tuple[lis
     layout = _layout(path, wanted)
     places = wanted.choose(layout.header)
     names = [layout.header[place] for place in places]
-    decimal = decimal or _decimal_mark(_rows(path, layout, places), layout.delimiter)
+    usual = "," if layout.delimiter == ";" else "."
+    plain = plain_numbers(
+        path, layout.line, layout.delimiter, decimal or usual, len(layout.header), places, ["#", *SUMMARIES]
+    )
+    if plain is not None:
+        return layout.header, places, plain
+    decimal = decimal or _decimal_mark(_rows(path, layout, places), usual)
     values = array("d")
     for line, cells in _rows(path, layout, places):
         values.extend(_numbers(cells, decimal, names, line))
@@ -110,9 +117,9 @@ def _rows(path: Path, layout: Layout, places: list[int]) -> Iterator[tuple[int, 
             raise ValueError(f"line {layout.line + reader.line_num:,} is not valid CSV ({error})") from error
 
 
-def _decimal_mark(rows: Iterator[tuple[int, tuple[str, ...]]], delimiter: str) -> str:
+def _decimal_mark(rows: Iterator[tuple[int, tuple[str, ...]]], usual: str) -> str:
     """The mark of the first number that can be read in one way only."""
-    usual, doubt = "," if delimiter == ";" else ".", None
+    doubt = None
     for line, cells in rows:
         joined = "".join(cells)
         for cell in map(str.strip, cells if "." in joined or "," in joined else ()):

@@ -94,15 +94,15 @@ class Search:
         if population is None:
             return [] if self._asked else [self._first_population()]
         broods = []
-        enough = min(self._asked + self.offspring, self.budget)
-        while self._asked < enough:
+        enough = self._asked + self.offspring
+        while self._asked < enough and self._asked < self.budget:
             if self.controller.operators is not self._pool:
                 self._know_pool()
             allowed = self._ready_operators() if self._may_wait else None
             if allowed == []:
                 break
             population.progress = progress = self._asked / self.budget or self.elapsed
-            operator = self.controller.ask(allowed, progress=progress, diversity=population.diversity)
+            operator = self.controller.ask(allowed, progress, population.diversity)
             population.theta = self.controller.theta
             brood = operator(population, self.rng)
             _check(brood)

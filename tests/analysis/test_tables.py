@@ -1,10 +1,11 @@
 import gzip
 import math
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.tables import read_table
@@ -62,6 +63,60 @@ def test_any_floats_come_back_exactly(tmp_path_factory, rows, marks):
     frame.to_csv(path, sep=marks[0], decimal=marks[1])
     table = read_table(path)
     np.testing.assert_array_equal(np.column_stack([table.positions, table.values]), frame)
+
+
+CELLS = [
+    "1",
+    "-2.5",
+    "3,5",
+    " 4 ",
+    "1e400",
+    "nan",
+    "NA",
+    "",
+    '"7"',
+    '"a',
+    'b"',
+    "# c",
+    "Total",
+    "1.234",
+    "0x1",
+    "1_0",
+]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(["", "\n\n", "\ufeffA title\n\n"]),
+    st.permutations(["x0", "cost", "note"]),
+    st.lists(
+        st.lists(st.sampled_from(["5", "6"]) | st.sampled_from(CELLS), min_size=3, max_size=3), max_size=3
+    ),
+    st.sampled_from(",;\t "),
+    st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
+)
+def test_the_quick_reader_changes_no_result_and_no_refusal(
+    tmp_path_factory, title, header, rows, delimiter, end
+):
+    path = tmp_path_factory.mktemp("table") / "log.csv"
+    path.write_bytes((title + "\n".join(map(delimiter.join, [header, *rows]))).replace("\n", end).encode())
+
+    def outcome():
+        try:
+            table = read_table(path)
+        except ValueError as error:
+            return str(error)
+        return str([table.positions.tolist(), table.values.tolist()])
+
+    with mock.patch("analysis.delimited.plain_numbers", return_value=None):
+        careful = outcome()
+    assert outcome() == careful
+
+
+def test_a_plain_table_is_read_quickly_whatever_stands_above_it(read):
+    with mock.patch("analysis.delimited._rows", side_effect=AssertionError):
+        table = read('A title\n\n"","x0","x1","cost"\n"1",0.5,-2,1234.5\n"2",1e-3,4,7\n')
+    assert (table.positions.tolist(), table.values.tolist()) == (POSITIONS, VALUES)
 
 
 def test_parquet_reads_numbers_truth_values_and_gaps(read):
