@@ -46,6 +46,9 @@ def main(argv: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _say(f"warning: {message}")
             return importlib.import_module(COMMANDS[command][0]).main(arguments)
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it flushes at its exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except (ValueError, OSError) as error:
         if os.environ.get("AOS_TRACEBACK"):
             raise

@@ -53,7 +53,8 @@ def lead(ours, theirs):
 
 
 def gap_closed(ours, uniform, single):
-    return (uniform - ours).mean(axis=-1) / (uniform - single).mean(axis=-1)
+    with np.errstate(all="ignore"):  # a resample of whole-number costs may have no gap
+        return (uniform - ours).mean(axis=-1) / (uniform - single).mean(axis=-1)
 
 
 def print_table(loops, cheap, runs, cache):
@@ -73,7 +74,7 @@ def print_table(loops, cheap, runs, cache):
         cells = [loop.name + " †" * loop.best_move_changes, f"{ours.mean():,.5g}"]
         cells += [lead(ours, theirs) for theirs in [*rivals, single]]
         print("|", " | ".join(cells), "|", f"{closed[-1]:.0%}" if has_gap else "no gap", "|", flush=True)
-    low, high = np.quantile(np.median(resampled, axis=0), [0.025, 0.975])
+    low, high = np.quantile(np.nanmedian(resampled, axis=0), [0.025, 0.975])
     print(f"\nMedian gap closed: {np.median(closed):.0%} ({low:.0%} to {high:.0%}, by bootstrap)\n")
 
 
