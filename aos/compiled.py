@@ -44,7 +44,8 @@ def inner_kernel(function: F) -> F:
 
     It needs no entry from Python, which takes as long to compile as a small function does, and no cache.
     """
-    dispatcher = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    dispatcher = numba.njit(**options)(function)
     return cast(F, _Inner(function, dispatcher, numba.typeof(dispatcher)))
 
 

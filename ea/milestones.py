@@ -32,7 +32,7 @@ class Milestones:
     and again only when the run has doubled in length. A search that converges passes through size after
     size, so it is paid for each digit that it gains. One that creeps repeats itself, and is paid ever less.
 
-    When nothing pays, a selector gives each operator the same cost. So an evaluation's price depends on d,
+    When nothing pays, a selector shares the cost among the operators. So an evaluation's price depends on d,
     the operator's evaluations since its last milestone:
 
     - 2^(d/3), up to 1,024, for an operator that cannot `learn`: it will do no better next time.

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from aos.bounds import check_index, check_length
-from aos.checks import positive
 from aos.compiled import inner_kernel, int64, kernel
 from aos.parts import Floats, Mask, carry_over
 from aos.randomness import State, Stream
@@ -26,8 +25,8 @@ from aos.selectors.worth import (
 
 # Rows of `arms`, which has a column for each operator so that a choice runs on vector instructions.
 _DROP, _GAIN, _UNDONE, _COST, _NEAR, _NEAR_COST, _EXCESS = range(7)
-_LAST_COST, _LAST_SIZE, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 12)
-_VARIANCE, _MASS, _ANY_COST, _POWER, _ALL_NEAR, _ALL_NEAR_COST, _UNIT, _RANGE = range(8)
+_LAST_COST, _LAST_SIZE, _BENEFIT, _FAILED, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 14)
+_VARIANCE, _MASS, _ANY_COST, _ALL_NEAR, _ALL_NEAR_COST, _UNIT, _RANGE = range(7)
 
 _MEMORY = 0.99  # of every sum, at each success
 _DISPERSION_MEMORY = 0.9
@@ -42,11 +41,13 @@ _PROOF = 5.0  # successes that outweigh a lack of near misses
 class Payoff:
     """The highest (t·(G + √(φG)) + wφ) / C. The rule is ours, and needs no tuning.
 
-    G is the sum of an operator's improvements and C of its costs, each to the `power`: under 1, a large move
-    gets some credit for what it makes possible later. Both fade by 1% at each success of any operator. φ is
-    the improvements' variance over their mean, so √(φG) is the standard error of G, and φ is about one more
-    success; it is larger for a dear operator whose successes are large. A pending ask is charged its
-    operator's last cost.
+    G is the sum of an operator's improvements and C of its costs. Both fade by 1% at each success of any
+    operator. φ is the improvements' variance over their mean, so √(φG) is the standard error of G, and φ is
+    about one more success. After a failure it is at least a whole one, however little the leader's vary. A
+    pending ask is charged its operator's last cost.
+
+    A large move may pay only later, so a dear operator has the benefit of the doubt: its φ is larger by the
+    root of its cost over the cheapest's, up to 10 times, or by the size of its successes if that is more.
 
     The promise w, from 0.15 to 1, follows the root of the operator's rate of successes and near misses over
     the pool's. A near miss is a loss about as large as an ordinary success. There are many more of them than
@@ -62,17 +63,12 @@ class Payoff:
     G²/(G + 8U). Until some gain is positive, gains are measured from a floor below them all.
     """
 
-    power: float = 0.8
-
     takes_raw_gains = True
-
-    def __post_init__(self) -> None:
-        self.power = positive("selector.power", self.power, high=1)
 
     def reset(self, n_operators: int) -> None:
         # One array for each operator's memory and one for the rest: each argument of a kernel takes time.
         self._arms = np.zeros((_LOSSES + worth.LOSSES_KEPT, n_operators))
-        self._shared = np.concatenate([[1, 1, 1, self.power, 0, 0], worth.new_unit(), worth.new_range()])
+        self._shared = np.concatenate([[1, 1, 1, 0, 0], worth.new_unit(), worth.new_range()])
         self.resets = 0
 
     def resize(self, origins: list[int | None]) -> None:
@@ -107,13 +103,13 @@ def _choose(arms: Floats, shared: Floats, allowed: Mask, pending: Floats, state:
     if share:
         for k in range(len(bounds)):
             least += share * _charged(arms, k, any_cost, pending[k]) / len(bounds)
-    dispersion = _dispersion(shared)
+    dispersion, success = _dispersion(shared), (1 - _DISPERSION_MEMORY) * shared[_MASS]
     cost_of_near = shared[_ALL_NEAR_COST] / shared[_ALL_NEAR]
     bold, due = worth.FAR * math.exp(shared[_UNIT]), _BOLD_SHARE * shared[_ALL_NEAR_COST] / len(bounds)
     for k in range(len(bounds)):
         gain, cost = arms[_GAIN, k], _charged(arms, k, any_cost, pending[k])
         gain *= gain / (gain + _DISTRUST * arms[_UNDONE, k] + 1e-300)
-        phi = dispersion * (1 + arms[_EXCESS, k])
+        phi = max(dispersion, arms[_FAILED, k] * success) * max(1 + arms[_EXCESS, k], arms[_BENEFIT, k])
         ratio = (arms[_NEAR, k] + 1) * cost_of_near / arms[_NEAR_COST, k]
         promise = _LEAST_PROMISE + (1 - _LEAST_PROMISE) * math.sqrt(ratio if ratio < 1 else 1.0)
         trust = (gain + promise * _PROOF * phi) / (gain + _PROOF * phi)
@@ -129,19 +125,18 @@ def _learn(arms: Floats, shared: Floats, index: int, credits: Floats, cost: floa
     check_index(index, arms[_GAIN])
     check_index(index, credits)
     gain, undone, near = credits[index], 0.0, 0.0
-    cost = cost if cost == 1 else cost ** shared[_POWER]
+    dearness = over_cheapest(cost, arms[_LAST_COST])
+    arms[_BENEFIT, index] = math.sqrt(min(dearness, 100.0))
     if not has_improved(shared[_RANGE:]):
         gain = _before_any_improvement(arms, shared, gain)
     if changes_scale(shared[_UNIT:], gain, index, arms[_LAST_SIZE]):
         _fade(arms, shared, int64(_DROP), 0.0, 0.0)
     if gain > 0:
         undoes = undoes_a_loss(arms[_LOSSES:], index, gain)
-        dearness = over_cheapest(cost, arms[_LAST_COST])
-        size = in_units(shared[_UNIT:], gain, dearness ** (1 / shared[_POWER]))
-        gain = size ** shared[_POWER]
+        gain = in_units(shared[_UNIT:], gain, dearness)
         # 1 + the excess is the operator's own φ over the pool's.
         arms[_EXCESS, index] += (max(min(gain / 4, dearness) - 1, 0.0) - arms[_EXCESS, index]) / 2
-        gain, undone, near = (0.0, gain, 0.0) if undoes else (gain, 0.0, min(size, 1.0))
+        gain, undone, near = (0.0, gain, 0.0) if undoes else (gain, 0.0, min(gain, 1.0))
     elif gain < 0:
         arms[_LOSSES + int(arms[_NEXT_LOSS, index]) % worth.LOSSES_KEPT, index] = -gain
         arms[_NEXT_LOSS, index] += 1
@@ -152,6 +147,7 @@ def _learn(arms: Floats, shared: Floats, index: int, credits: Floats, cost: floa
         _fade(arms, shared, int64(_DROP), 0.0, 0.5)
     elif gain > 0:
         _fade(arms, shared, int64(_GAIN), _MEMORY, _MEMORY)
+    arms[_FAILED, index] = gain == 0
     arms[_GAIN, index] += gain
     arms[_UNDONE, index] += undone
     arms[_COST, index] += cost

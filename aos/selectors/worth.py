@@ -87,7 +87,7 @@ def in_units(log_unit: Floats, gain: float, dearness: float) -> float:
     if math.isnan(log_unit[0]):
         log_unit[0] = log_gain
     gap = log_gain - log_unit[0]
-    log_unit[0] += 0.04 * max(gap - min(max(gap, -1.0), 1.0), -3.0)
+    log_unit[0] += 0.055 * max(gap - min(max(gap, -1.0), 1.0), -3.0)
     return min(math.exp(log_gain - log_unit[0]), max(30.0, 5 * dearness))
 
 

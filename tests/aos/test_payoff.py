@@ -32,10 +32,11 @@ class SlowPayoff:
     def __init__(self, n):
         self.gain, self.cost, self.drop, self.near, self.near_cost = np.zeros((5, n))
         self.variance = self.mass = 1.0
+        self.benefit, self.last_cost, self.failed = np.ones(n), np.full(n, np.inf), np.zeros(n)
         self.resets = 0
 
     def bounds(self):
-        phi = self.variance / self.mass
+        phi = np.maximum(self.variance / self.mass, self.failed * self.mass / 10) * self.benefit
         with np.errstate(divide="ignore"):
             rates = (self.near + 1) / self.near_cost / (self.near.sum() / self.near_cost.sum())
             promise = 0.15 + 0.85 * np.sqrt(np.minimum(rates, 1))
@@ -45,7 +46,9 @@ class SlowPayoff:
 
     def tell(self, k, gain, cost):
         near = min(gain, 1) if gain > 0 else (2 * gain / (1 + gain**2)) ** 2
-        gain, cost = max(gain, 0) ** 0.8, cost**0.8
+        gain = max(gain, 0)
+        self.benefit[k] = math.sqrt(cost / min(cost, *self.last_cost))
+        self.last_cost[k], self.failed[k] = cost, gain == 0
         if self.cost[k]:
             expected = cost * self.gain[k] / self.cost[k]
             if expected:
@@ -123,13 +126,16 @@ def test_gains_that_never_vary_are_learnt():
 
 
 @pytest.mark.parametrize("gain", [0.0, -1.0, math.nan])
-@pytest.mark.parametrize(("power", "shares"), [(1, [1, 1, 1]), (0.5, [1, 3, 10])])
-def test_with_nothing_to_go_by_operators_get_equal_cost_to_the_power(gain, power, shares):
-    controller = Controller(range(3), selector=Payoff(power), seed=1)
+def test_with_nothing_to_go_by_shares_of_the_cost_follow_its_root(gain):
+    controller = Controller(range(3), seed=1)
     play(controller, 3_000, lambda k: gain, costs=[1, 9, 100])
-    assert controller.summary()["cost_share"].tolist() == pytest.approx(
-        np.divide(shares, sum(shares)), abs=0.02
-    )
+    assert controller.summary()["cost_share"].tolist() == pytest.approx([1 / 14, 3 / 14, 10 / 14], abs=0.02)
+
+
+def test_a_dear_operator_that_always_succeeds_loses_to_one_that_gains_more_for_its_cost():
+    rng, controller = np.random.default_rng(1), Controller(range(2), seed=1)
+    play(controller, 20_000, lambda k: float(k or rng.random() < 0.05), costs=[1, 100])
+    assert controller.summary()["cost_share"]["0"] > 0.6
 
 
 @pytest.mark.parametrize(
@@ -238,10 +244,10 @@ def test_gains_that_shrink_by_a_hundred_orders_of_magnitude_are_followed(steps):
 
 
 def test_pending_asks_share_a_batch_by_cost():
-    controller = Controller(range(2), selector=Payoff(power=1), seed=1)
+    controller = Controller(range(2), seed=1)
     controller.tell(0, 0.0, cost=1e-6)
     controller.tell(1, 0.0, cost=9e-6)
-    assert Counter(controller.ask() for _ in range(98)) == {0: 89, 1: 9}
+    assert Counter(controller.ask() for _ in range(98)) == {0: 74, 1: 24}
 
 
 def test_an_operator_that_was_long_forbidden_does_no_harm():

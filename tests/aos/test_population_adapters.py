@@ -55,9 +55,12 @@ def solve(algorithm, problem="sphere", generations=30, seed=1):
 
 @pytest.mark.parametrize(("algorithm", "problem"), [(GA, "sphere"), (NSGA2, "zdt1"), (GA, "g1")])
 def test_pymoo_learns_to_avoid_a_useless_mutation(algorithm, problem):
-    result = solve(algorithm(pop_size=30, mutation=AdaptiveMutation([PM(), Scatter()])), problem)
-    calls = result.algorithm.mating.mutation.controller.summary()["calls"]
-    assert calls.sum() >= 28 * 30 and calls["PM"] > 3 * calls["Scatter"]
+    results = [
+        solve(algorithm(pop_size=30, mutation=AdaptiveMutation([PM(), Scatter()])), problem, seed=seed)
+        for seed in range(3)
+    ]
+    calls = sum(result.algorithm.mating.mutation.controller.summary()["calls"] for result in results)
+    assert calls.sum() >= 3 * 28 * 30 and calls["PM"] > 3 * calls["Scatter"]
 
 
 def test_pymoo_counts_discarded_duplicates_as_failures():

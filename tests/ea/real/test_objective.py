@@ -111,7 +111,7 @@ def test_values_of_any_size_are_minimised_alike(scale):
 def test_values_whose_differences_overflow_and_constants_do_no_harm():
     assert run(lambda x: 1.7e308 * math.tanh(x[0])).x[0] == pytest.approx(-5)
     constant = run(lambda x: 7.0, budget=3000)
-    assert constant.success and constant.fun == 7 and constant.operators["share"].min() > 0.2
+    assert constant.success and constant.fun == 7 and constant.operators["share"].min() > 0.1
 
 
 def test_workers_take_a_closure_and_evaluate_elsewhere():
