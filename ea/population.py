@@ -20,8 +20,10 @@ class Population:
     up to date.
     """
 
-    def __init__(self, problem: Problem, rows: Rows, costs: Floats) -> None:
+    def __init__(self, problem: Problem, rows: Rows, costs: Floats, offspring: int = 1) -> None:
         self.problem = problem
+        self.offspring = offspring
+        """How many children are made, at least, before any is evaluated."""
         self.progress = 0.0
         self.theta = math.pi / 4
         self.oldest = 0

@@ -68,25 +68,15 @@ class ReplaceByAngle:
 
     The merit `both` is cost above θ = 1.3 and age up to there. Cost narrows a population quickly, and age
     lets it widen again smoothly.
-
-    With `takeover`, π/2 means no diversity at all: a brood's best child takes every place, unless it failed.
     """
 
     merit: str = "cost"
-    takeover: bool = False
 
     def __post_init__(self) -> None:
         if self.merit not in ("cost", "age", "both"):
             raise ValueError(f"replacement.merit must be cost, age or both, not {self.merit!r}")
-        if not isinstance(self.takeover, bool):
-            raise ValueError(f"replacement.takeover must be true or false, not {self.takeover!r}")
 
     def __call__(self, population: Population, brood: Brood) -> None:
-        if self.takeover and population.theta == QUALITY:
-            best = brood.costs.argmin()
-            if (cost := brood.costs.item(best)) < math.inf:
-                population.fill(brood.rows[best], cost)
-            return
         by_cost = population.theta > 1.3 if self.merit == "both" else self.merit == "cost"
         weight, scratch = (population.theta / QUALITY) ** 2, np.empty((2, len(population.costs) + 1))
         for child, cost in enumerate(brood.costs.tolist()):

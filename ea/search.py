@@ -128,7 +128,7 @@ class Search:
             if self.observer is not None:
                 self.observer.observe(self._genes(rows) if self._genes else rows, costs)
             if population is None:
-                self.population = Population(self.problem, rows, costs)
+                self.population = Population(self.problem, rows, costs, self.offspring)
                 self.trace.skip(costs)
                 return
 

@@ -11,7 +11,7 @@ from sat.problem import SatProblem, false_weight
 
 @dataclass
 class Repairs(ChildGain):
-    """Quality is r² / (1 + 12f)⁴, against the child's nearest individual. Diversity is `ChildGain`'s.
+    """Quality is r⁵ / (1 + (16f)²)³, against the child's nearest individual. Diversity is `ChildGain`'s.
 
     r is the share of that individual's false weight that the child makes true, and f the share of the
     variables that it flips. What the child breaks is not held against it: a move that shakes up the false
@@ -36,4 +36,6 @@ def _repairs(rows: Rows, distances: Floats, child: Rows, weights: Floats) -> flo
     before, after = rows[nearest, n_genes:], child[n_genes:]
     false = false_weight(before, before, weights)
     repaired = false - false_weight(before, after, weights)
-    return (repaired / false) ** 2 / (1 + 12 * distances[nearest] / n_genes) ** 4 if repaired > 0 else 0.0
+    return (
+        (repaired / false) ** 5 / (1 + (16 * distances[nearest] / n_genes) ** 2) ** 3 if repaired > 0 else 0.0
+    )

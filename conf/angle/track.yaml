@@ -3,4 +3,5 @@ _target_: aos.Track
 brings_for:
   sat:
     population: 30  # the entropy of a few rows moves in steps too coarse to hold
-    replacement=by_angle: {merit: both, takeover: false}
+    replacement=by_angle: {merit: both}
+    replacement=takeover: {merit: both}

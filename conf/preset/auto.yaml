@@ -9,9 +9,7 @@ brings_for:
     angle: fixed
     angle.theta: pi/2
     gain: repairs
-    replacement: by_angle
-    replacement.merit: age
-    replacement.takeover: true
+    replacement: takeover
     population: 4
   real:
     selector: pm

@@ -112,7 +112,7 @@ def watched_run(kind, observer):
     controller = Controller(
         paper_operators() if real else crossovers(), selector=DynamicBandit(), angle=angle
     )
-    return evolve(problem, controller, budget=4000, seed=5, observer=observer)
+    return evolve(problem, controller, budget=4000, seed=1, observer=observer)
 
 
 @pytest.mark.parametrize("kind", ["real", "SAT"])

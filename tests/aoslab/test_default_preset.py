@@ -35,11 +35,24 @@ def test_track_widens_a_population_again_long_after_it_has_converged(problem):
     assert np.sqrt((gaps[500:].rolling(100).mean() ** 2).mean()) < 0.03
 
 
-def test_on_a_formula_it_leaves_far_fewer_false_clauses_than_uniform_choice():
-    def false_clauses(*overrides):
-        config = compose(["observer=none", "budget=4000", *overrides])
-        return sum(build(config).evolve(seed).fun for seed in range(3))
+def mean_best(*overrides):
+    config = compose(["observer=none", *overrides])
+    return np.mean([build(config).evolve(seed).fun for seed in range(3)])
 
-    ours = false_clauses()
-    assert ours < 0.6 * false_clauses("selector=uniform")
-    assert ours < 0.7 * false_clauses("preset=compass", "selector=uniform")
+
+def test_on_a_formula_it_leaves_far_fewer_false_clauses_than_uniform_choice():
+    assert mean_best() < 0.6 * min(
+        mean_best("selector=uniform"), mean_best("preset=compass", "selector=uniform")
+    )
+
+
+def test_far_from_any_solution_it_still_selects():
+    crowded = "problem.variables=100", "problem.clauses=1000", "budget=3000"
+    assert mean_best(*crowded) < 1.15 * mean_best(*crowded, "preset=compass", "angle.theta=pi/2")
+
+
+def test_it_keeps_hard_clauses_that_many_soft_ones_pull_against(tmp_path):
+    rng, path = np.random.default_rng(1), tmp_path / "independent-set.wcnf"
+    edges = [f"h -{a + 1} -{b + 1} 0\n" for a, b in (rng.choice(80, 2, replace=False) for _ in range(400))]
+    path.write_text("".join(edges) + "".join(f"1 {v} 0\n" for v in range(1, 81)))
+    assert mean_best("problem=dimacs", f"problem.path={path}", "budget=3000") < 65

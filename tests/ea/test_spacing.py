@@ -113,22 +113,3 @@ def test_a_measure_without_distances_is_refused():
     population = Population(object(), Stream(1).random((3, 2)), np.zeros(3))
     with pytest.raises(ValueError, match="distances"):
         ChildGain().before(population, child_at(0, 0))
-
-
-@pytest.mark.parametrize(
-    ("theta", "costs", "places"),
-    [
-        (math.pi / 2, [9, 8], [7, 7, 7]),  # though it is worse than all
-        (math.pi / 2, [math.inf, math.inf], [0, 1, 5]),
-        (1.5, [9], [6, 1, 5]),
-    ],
-)
-def test_a_takeover_needs_a_right_angle_and_a_child_that_did_not_fail(theta, costs, places):
-    population = population_of([0, 1, 5], [1, 2, 3])
-    population.theta = theta
-    population.spacing()
-    ReplaceByAngle("age", takeover=True)(
-        population, Brood(np.array([[6.0], [7.0]])[: len(costs)], costs=np.array(costs))
-    )
-    assert list(population.rows[:, 0]) == places
-    assert population.spacing() == approx(population_of(places, [0, 0, 0]).spacing())

@@ -12,11 +12,14 @@ from sat.repairs import Repairs
     ("child", "quality"),
     [
         ([0, 0, 0, 0, 0, 0], 0),
-        ([1, 0, 0, 0, 0, 0], (1 / 4) ** 2 / 3**4),
-        ([0, 1, 0, 0, 0, 0], (3 / 4) ** 2 / 3**4),  # it breaks a clause of weight 50, which plays no part
-        ([1, 1, 0, 0, 0, 0], 1 / 5**4),
+        ([1, 0, 0, 0, 0, 0], (1 / 4) ** 5 * (9 / 73) ** 3),
+        (
+            [0, 1, 0, 0, 0, 0],
+            (3 / 4) ** 5 * (9 / 73) ** 3,
+        ),  # it breaks a clause of weight 50, which plays no part
+        ([1, 1, 0, 0, 0, 0], (9 / 265) ** 3),
         ([0, 0, 1, 0, 0, 0], 0),
-        ([1, 0, 1, 1, 1, 1], 1 / 3**4),  # against the other individual
+        ([1, 0, 1, 1, 1, 1], (9 / 73) ** 3),  # against the other individual
     ],
 )
 def test_repairs_by_hand(tmp_path, child, quality):
