@@ -3,7 +3,8 @@
     python -m benchmarks.auto sat FOLDER     the CNF files of a folder
     python -m benchmarks.auto real           CEC2005, in 10 dimensions
 
-Every run has 10,000 evaluations. The preset was tuned on seeds below 100, and on the problems in `TUNED_ON`.
+Every run has 10,000 evaluations. The preset was tuned on seeds below 100, and on the problems in `TUNED_ON`
+and generated formulas.
 """
 
 import sys

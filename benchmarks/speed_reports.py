@@ -1,4 +1,4 @@
-"""A report's time for each run must not grow with the number of runs."""
+"""Reading a table for `aos diagnose`, and a report, whose time for each run must not grow with their number."""
 
 import os
 import re
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
+from analysis.tables import read_table
 from aoslab.report import write_comparison
 from aoslab.results import ResultFolder
 from aoslab.sweep import run_sweep
@@ -32,9 +34,22 @@ def multiplied(source: ResultFolder, out: Path, runs: int) -> Path:
     return out
 
 
+def table_row(path: Path) -> Row:
+    values = np.random.default_rng(0).normal(size=(200_000, 11))
+    pd.DataFrame(values, columns=[*(f"x{k}" for k in range(10)), "cost"]).to_csv(path, index=False)
+    return compare(
+        "Reading a CSV table of 200,000 individuals, a row",
+        lambda: len(read_table(path).values),
+        "pandas, exact to the last digit",
+        lambda: len(pd.read_csv(path, float_precision="round_trip")),
+        2,
+    )
+
+
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        yield table_row(scratch / "log.csv")
         source = ResultFolder(*run_sweep([["preset=compass", "budget=1000", f"out={scratch / 'one'}"]]))
         sweeps = {runs: multiplied(source, scratch / str(runs), runs) for runs in (1_000, 10_000)}
 
