@@ -43,5 +43,5 @@ def plain_numbers(
         odd = _OPEN_QUOTE + "|^$" * spaced + rf'|^[\s"]*({"|".join(marks)})' * (place == 0)
         if pc.any(pc.match_substring_regex(table[place], odd, ignore_case=True)).as_py():
             return None
-    values = np.column_stack([table[place].to_numpy() for place in places])
+    values = np.array([table[place].to_numpy() for place in places]).T
     return values if np.isfinite(values[:, :-1]).all() else None

@@ -1,8 +1,9 @@
-"""Reading a table for `aos diagnose`, and a report, whose time for each run must not grow with their number."""
+"""Reading a table for `aos diagnose`; and a report, whose time for each run must not grow."""
 
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def table_row(path: Path) -> Row:
         "pandas, exact to the last digit",
         lambda: len(pd.read_csv(path, float_precision="round_trip")),
         2,
+        clock=time.perf_counter,  # Arrow uses every core
     )
 
 

@@ -44,6 +44,7 @@ class Population:
             self.diversity = self.measure.swap(self.rows[slot], row)
         self.rows[slot] = row
         self.costs[slot] = cost
+        self._changed = True
         if self._spacing is not None:
             _enter(self._spacing, self.ages, slot, self.distances(row) if distances is None else distances)
 
@@ -51,6 +52,7 @@ class Population:
         """Make every individual a copy of `row`."""
         self.rows[...] = row
         self.costs.fill(cost)
+        self._changed = True
         if self._spacing is not None:
             _collapse(self._spacing)
         if self._incremental:
@@ -60,6 +62,7 @@ class Population:
         self.rows, self.costs, self.oldest = np.array(rows, order="C"), np.array(costs, np.float64), 0
         if self.costs.shape != (len(rows),) or not len(rows):
             raise ValueError("a population needs at least one row, and one cost for each")
+        self._changed = True
         self._spacing: Floats | None = None
         self.ages = np.zeros(len(costs))
         """How many have entered since each one did. Like the spacing, it is kept only once that is used."""
@@ -86,8 +89,9 @@ class Population:
         self.mean_cost, best = _take_stock(self.costs, costs, self.best_cost)
         if best >= 0:
             self.best_row, self.best_cost = rows[best].copy(), costs.item(best)
-        if self.measure is not None and not self._incremental:
+        if self._changed and self.measure is not None and not self._incremental:
             self.diversity = self.measure.level(self.rows)
+        self._changed = False
 
 
 @inner_kernel

@@ -85,10 +85,12 @@ def main():
     parser.add_argument(
         "--cheap", action="store_true", help="leave out moves that cost 20 evaluations or more"
     )
+    parser.add_argument("--only", choices=LOOPS, help="one loop")
     parser.add_argument("--cache", help="a folder that keeps the rivals' results")
     options = parser.parse_args()
     cache = Memory(options.cache, verbose=0).cache
-    print_table(TUNING if options.tuning else HELD_OUT, options.cheap, options.runs, cache)
+    loops = [LOOPS[options.only]] if options.only else TUNING if options.tuning else HELD_OUT
+    print_table(loops, options.cheap, options.runs, cache)
 
 
 if __name__ == "__main__":
