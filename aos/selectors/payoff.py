@@ -24,7 +24,9 @@ from aos.selectors.worth import (
 )
 
 # Rows of `arms`, which has a column for each operator so that a choice runs on vector instructions.
+# A reset cuts these: the cumulative sum, G, U, C, near misses and their cost, and the excess of φ.
 _DROP, _GAIN, _UNDONE, _COST, _NEAR, _NEAR_COST, _EXCESS = range(7)
+# These tell of the last tries. `_BENEFIT` is that of the doubt, and `_BOUND` is room to work in.
 _LAST_COST, _LAST_SIZE, _BENEFIT, _FAILED, _NEXT_LOSS, _BOUND, _LOSSES = range(7, 14)
 _VARIANCE, _MASS, _ANY_COST, _ALL_NEAR, _ALL_NEAR_COST, _UNIT, _RANGE = range(7)
 
