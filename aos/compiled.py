@@ -13,9 +13,6 @@ from numba.extending import is_jitted
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
 int64 = cast(Callable[[Any], int], np.int64)
 """Wrap a constant argument in it, or Numba compiles the kernel that takes it again for each constant."""
 
@@ -44,8 +41,7 @@ def inner_kernel(function: F) -> F:
 
     It needs no entry from Python, which takes as long to compile as a small function does, and no cache.
     """
-    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-    dispatcher = numba.njit(**options)(function)
+    dispatcher = _compile(function, cache=False, forceinline=True, no_cpython_wrapper=True)
     return cast(F, _Inner(function, dispatcher, numba.typeof(dispatcher)))
 
 
@@ -54,11 +50,11 @@ class _Inner:
     """Stands in for a dispatcher that would crash if Python called it."""
 
     py_func: Callable[..., Any]
-    dispatcher: Any
+    dispatcher: Any  # its type refers to it only weakly
     _numba_type_: Any
 
 
-def _compile(function: F, **options: Any) -> F:
+def _compile(function: F, cache: bool = True, **options: Any) -> F:
     # Numba's cache watches only a kernel's own file. The name, which is part of the cache's key,
     # makes it watch the files of the kernels that this one may call, too.
     stamps = [
@@ -67,8 +63,9 @@ def _compile(function: F, **options: Any) -> F:
         if (is_jitted(other) or isinstance(other, _Inner)) and other.py_func.__module__ != function.__module__
     ]
     function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
-    options |= _OPTIONS
+    # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
+    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return numba.njit(cache=True, **options)(function)
+        return numba.njit(cache=cache, **options)(function)
     except RuntimeError:  # nowhere to write a cache: a read-only install with no home
         return numba.njit(**options)(function)

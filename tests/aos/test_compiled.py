@@ -1,0 +1,32 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from aos.compiled import inner_kernel
+
+MODULES = {
+    "middle": "from lowest import value\n@inner_kernel\ndef passed_on(): return value()",
+    "top": "from middle import passed_on\n@kernel\ndef answer(): return passed_on()",
+}
+
+
+def test_a_cached_kernel_follows_an_edit_two_files_away(tmp_path):
+    def write(name, body):
+        (tmp_path / f"{name}.py").write_text(f"from aos.compiled import inner_kernel, kernel\n{body}\n")
+
+    def answer_with(value):
+        write("lowest", f"@kernel\ndef value(): return {value}")
+        os.utime(tmp_path / "lowest.py", (value, value))
+        command = [sys.executable, "-c", "import top; print(top.answer())"]
+        return int(subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout)
+
+    for name, body in MODULES.items():
+        write(name, body)
+    assert [answer_with(1), answer_with(22)] == [1, 22]
+
+
+def test_python_cannot_call_an_inner_kernel():
+    with pytest.raises(TypeError, match="not callable"):
+        inner_kernel(lambda: 1)()
