@@ -44,8 +44,8 @@ def busiest_operator(history: pd.DataFrame) -> str:
 def run_section(trace: pd.DataFrame, diagnosis: Diagnosis | None, steered: bool) -> Section:
     figure = timeline.timeline(trace, diagnosis.stretches if diagnosis else None, steered)
     caption = ["A long run is drawn from evenly spaced children."]
-    if (trace["diversity"] == 0).all():
-        caption.append("Diversity is 0 throughout: the search moved one individual, or copies of it.")
+    if trace["diversity"].median() == 0:
+        caption.append("Where diversity is 0, the search moved one individual, or copies of it.")
     if steered:
         caption.append("θ is what the controller was asked for.")
     if diagnosis:
