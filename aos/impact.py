@@ -58,14 +58,10 @@ class MaxImpact(_WindowImpact):
 @inner_kernel
 def summarise(values: Floats, count: int, extreme: bool) -> float:
     """The maximum, or else the mean, of the first `count` values."""
-    if extreme:
-        result = values[0]
-        for k in range(count):
-            result = max(result, values[k])
-        return result
-    result = 0.0
+    result = values[0] if extreme else 0.0
     for k in range(count):
-        result += values[k] / count  # dividing first keeps a sum of huge gains finite
+        # Dividing first keeps a sum of huge gains finite.
+        result = max(result, values[k]) if extreme else result + values[k] / count
     return result
 
 

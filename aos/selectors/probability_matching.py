@@ -32,16 +32,17 @@ class ProbabilityMatching(PerOperator):
 
     def reset(self, n_operators: int) -> None:
         super().reset(n_operators)
-        self._tells, self._uniform = 0, 1.0 if self.warm_up else self.exploration
+        self._tells = 0
 
     def choose(self, allowed: Mask, pending: Floats, rng: Stream) -> int:
-        return _match(self._credits, self._uniform, self.probabilities, allowed, rng.state)
+        uniform = self.exploration
+        if self.warm_up:
+            uniform = 1 - (1 - uniform) * self._tells / (self.warm_up + self._tells)
+        return _match(self._credits, uniform, self.probabilities, allowed, rng.state)
 
     def update(self, index: int, credits: Floats, cost: float) -> None:
         self._credits[...] = credits
-        if self.warm_up:
-            self._tells += 1
-            self._uniform = 1 - (1 - self.exploration) * self._tells / (self.warm_up + self._tells)
+        self._tells += 1
 
 
 @kernel

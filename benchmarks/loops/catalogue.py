@@ -43,6 +43,17 @@ def _labelling_moves(n_labels, *others):
     ]
 
 
+def _assigning_moves(n_labels, greedy_label, dear):
+    return [
+        Move("relabel", m.relabel, n_labels),
+        Move("exchange", m.swap, ANYWHERE),
+        Move(greedy_label, m.relabel_cheaply, 3),
+        Move("nothing", m.flip, 0),
+        Move("scramble", m.scramble, 10),
+        dear,
+    ]
+
+
 _TOUR_MOVES = _ordering_moves(
     Move("join near", m.join_near, 20), Move("best of 100 reversals", m.reverse, ANYWHERE, tries=100)
 )
@@ -123,26 +134,12 @@ _ONE_WAY_MOVES = _ordering_moves(
 _REPAIRMAN_MOVES = _ordering_moves(
     Move("join near", m.join_near, 10, work=2), Move("best of 50 stretches", m.move_stretch, 5, tries=50)
 )
-_MACHINE_MOVES = [
-    Move("relabel", m.relabel, 10),
-    Move("exchange", m.swap, ANYWHERE),
-    Move("to a quicker machine", m.relabel_cheaply, 3),
-    Move("nothing", m.flip, 0),
-    Move("scramble", m.scramble, 10),
-    Move("best of 30 swaps", m.swap, ANYWHERE, tries=30),
-]
+_MACHINE_MOVES = _assigning_moves(10, "to a quicker machine", _SWAPS)
 _COVER_MOVES = [
     *(Move(f"drop {k} and repair", m.drop_and_cover, k, work=k) for k in (1, 3, 8, 100)),
     *(Move(f"flip {k}", m.flip, k) for k in (0, 1, 20)),
 ]
-_AGENT_MOVES = [
-    Move("relabel", m.relabel, 8),
-    Move("exchange", m.swap, ANYWHERE),
-    Move("to a cheaper agent", m.relabel_cheaply, 3),
-    Move("nothing", m.flip, 0),
-    Move("scramble", m.scramble, 10),
-    Move("best of 50", m.relabel, 8, tries=50),
-]
+_AGENT_MOVES = _assigning_moves(8, "to a cheaper agent", Move("best of 50", m.relabel, 8, tries=50))
 _CHANNEL_MOVES = _labelling_moves(
     8, Move("retune a clash", m.recolour_conflict, 8, work=2), Move("best of 25", m.relabel, 8, tries=25)
 )
