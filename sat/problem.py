@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import long_kernel, summing_kernel
+from aos.compiled import inner_kernel, long_kernel, summing_kernel
 from aos.parts import Floats
 from aos.randomness import Stream
 from ea.parts import Rows
@@ -69,6 +69,15 @@ class SatProblem:
         return values
 
 
+@inner_kernel
+def any_false_in_both(counts: Rows, other_counts: Rows) -> bool:
+    """Few clauses are, and one vector instruction rules out a whole block of them."""
+    all_true = True
+    for k in range(len(counts)):
+        all_true &= (counts[k] | other_counts[k]) != 0
+    return not all_true
+
+
 @summing_kernel
 def false_weight(counts: Rows, other_counts: Rows, weights: Floats) -> float:
     """The weight of the clauses that are false in both individuals, which may be the same one."""
@@ -76,11 +85,7 @@ def false_weight(counts: Rows, other_counts: Rows, weights: Floats) -> float:
     for start in range(0, len(weights), 128):
         block = slice(start, start + 128)
         one, other, some = counts[block], other_counts[block], weights[block]
-        # In a good assignment most blocks are all true, and counts are quicker to read than weights.
-        all_true = True
-        for k in range(len(some)):
-            all_true &= (one[k] | other[k]) != 0
-        if not all_true:
+        if any_false_in_both(one, other):
             for k in range(len(some)):
                 total += some[k] * ((one[k] | other[k]) == 0)
     return total

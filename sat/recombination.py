@@ -15,7 +15,7 @@ from aos.randomness import State, below, uniform, word
 from ea.parts import Rows
 from ea.selection import tournament
 from sat.clauses import Indices
-from sat.problem import false_weight
+from sat.problem import any_false_in_both, false_weight
 
 Arrays = tuple[Indices, Indices, Floats, Indices, Indices]
 Candidate = tuple[int, float, float]  # a literal, its merit, and its lot for ties
@@ -80,11 +80,7 @@ def _satisfied_by(parents: int, a_counts: Rows, b_counts: Rows, found: Indices) 
     count = np.uint32(0)
     for start in range(0, len(a_counts), 64):
         a, b = a_counts[start : start + 64], b_counts[start : start + 64]
-        # Few clauses are false in both, and one vector instruction rules out a whole block.
-        all_true = True
-        for k in range(len(a)):
-            all_true &= (a[k] | b[k]) != 0
-        if parents or not all_true:
+        if parents or any_false_in_both(a, b):
             for k in range(len(a)):
                 found[count] = start + k
                 count = np.uint32(count + ((a[k] != 0) + (b[k] != 0) == parents))
