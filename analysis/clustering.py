@@ -1,6 +1,7 @@
 """k-means on a matrix of squared distances D, so that its price does not depend on the dimension.
 
 The squared distance from i to the centroid of a node C is Σⱼ Dᵢⱼ / |C| − Σⱼₖ Dⱼₖ / 2|C|², for j, k in C.
+D may have more columns than rows; those are ignored.
 """
 
 import math
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.distances import Floats
-from aos.compiled import kernel, summing_kernel
+from aos.compiled import summing_kernel
 from aos.randomness import State, below, uniform
 
 Labels = NDArray[np.int64]
@@ -38,6 +39,7 @@ def converge(distances: Floats, labels: Labels, nodes: int) -> Labels:
 
 def fitted_labels(clusterer: Clusterer, positions: NDArray[Any], distances: Floats) -> Labels:
     """A scikit-learn clusterer's nodes. Each outlier (label −1) is a node, and equal points share one."""
+    distances = distances[:, : len(distances)]
     if not distances.any():
         return np.zeros(len(positions), np.int64)
     labels = np.asarray(clusterer.fit_predict(positions.astype(np.float64)))
@@ -47,7 +49,7 @@ def fitted_labels(clusterer: Clusterer, positions: NDArray[Any], distances: Floa
     return np.unique(labels[distances.argmin(axis=1)], return_inverse=True)[1]
 
 
-@kernel
+@summing_kernel
 def _start(distances: Floats, nodes: int, state: State, labels: Labels, nearest: Floats) -> None:
     """k-means++ (Arthur and Vassilvitskii, 2007). It stops early when no distinct point is left."""
     for i in range(len(labels)):

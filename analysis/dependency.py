@@ -13,6 +13,7 @@ Bins = NDArray[np.int64]
 
 BINS = 10
 SHUFFLES = 16
+_TERMS = np.arange(256) * np.log2(np.arange(256).clip(1))  # n·log₂ n
 
 
 def dependencies(hits: ArrayLike, mean_fitness: ArrayLike, hit_distance: ArrayLike) -> tuple[float, float]:
@@ -58,18 +59,22 @@ def _cut(values: Floats, bins: Bins) -> None:
 
 
 @inner_kernel
-def _entropy(weights: Floats, first: Bins, second: Bins, cells: Floats) -> float:
+def _term(hits: float) -> float:
+    whole = np.uint8(min(hits, 255.0))
+    return _TERMS[whole] if whole == hits else hits * math.log2(hits)
+
+
+@inner_kernel
+def _entropy(hits: Floats, total: float, first: Bins, second: Bins, cells: Floats) -> float:
     """The joint entropy of two binned features. It leaves `cells` at zero, as it found them."""
-    for node in range(len(weights)):
-        cells[first[node] * BINS + second[node]] += weights[node]
-    entropy, filled = 0.0, 0
-    for node in range(len(weights)):
-        cell = first[node] * BINS + second[node]
-        if cells[cell] > 0.0:
-            entropy -= cells[cell] * math.log2(cells[cell])
-            cells[cell] = 0.0
-            filled += 1
-    return entropy if filled > 1 else 0.0
+    for node in range(len(hits)):
+        cells[np.uint64(first[node] * BINS + second[node])] += hits[node]
+    terms = 0.0
+    for node in range(len(hits)):
+        cell = np.uint64(first[node] * BINS + second[node])
+        terms += _term(cells[cell])
+        cells[cell] = 0.0
+    return (_term(total) - terms) / total
 
 
 @inner_kernel
@@ -87,21 +92,19 @@ def _shuffle(values: Floats, factors: Floats, state: State) -> None:
 @kernel
 def _measure(features: Floats, state: State, bins: Bins, work: Floats, cells: Floats, out: Floats) -> None:
     hits, activity, binned, one_bin = features[0], bins[0], bins[1], bins[2]
-    weights, values, factors, total = work[0], work[1], work[2], 0.0
+    values, factors, total = work[0], work[1], 0.0
     for node in range(len(hits)):
         total += hits[node]
-    for node in range(len(hits)):
-        weights[node] = hits[node] / total
     _cut(hits, activity)
-    activity_entropy = _entropy(weights, activity, one_bin, cells)
+    activity_entropy = _entropy(hits, total, activity, one_bin, cells)
     for feature in range(2):
         for node in range(len(hits)):
             values[node] = features[feature + 1, node]
             factors[node] = math.sqrt(max(0.0, 1.0 - 1.0 / hits[node])) if feature else 1.0
         for trial in range(1 + SHUFFLES):
             _cut(values, binned)
-            entropy = _entropy(weights, binned, one_bin, cells)
-            shared = activity_entropy + entropy - _entropy(weights, activity, binned, cells)
+            entropy = _entropy(hits, total, binned, one_bin, cells)
+            shared = activity_entropy + entropy - _entropy(hits, total, activity, binned, cells)
             explained = min(1.0, max(0.0, shared / activity_entropy)) if activity_entropy else math.nan
             if trial == 0:
                 out[feature], out[2 + feature], out[4 + feature] = explained, 0.0, entropy

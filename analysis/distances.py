@@ -6,51 +6,79 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import kernel
+from aos.compiled import inner_kernel, kernel
 
 Floats = NDArray[np.float64]
+Words = NDArray[np.uint64]
 
 ROUNDING = 1e-13
 """Numbers that differ by less than this share of their size, some hundreds of last places, are equal."""
 
+_GENES, _WORDS = 5, 4  # summed at a time, in registers
 
-def squared_distances(rows: NDArray[Any], out: Floats) -> float:
-    """Fill `out[i, j]` with the squared distance from row i to the j-th of the last rows.
 
-    Returns the unit of length, a power of two that keeps the squares of any floats in range.
+def squared_distances(rows: NDArray[Any], size: int) -> tuple[Floats, float]:
+    """The squared distance from each of the first `size` rows to every row, and the unit of length.
+
+    The unit is a power of two that keeps the squares of any floats in range.
     """
-    if rows.dtype == np.uint8 and rows.max() <= 1:
-        packed = np.zeros((len(rows), -(-rows.shape[1] // 64) * 8), np.uint8)
-        packed[:, : -(-rows.shape[1] // 8)] = np.packbits(rows, axis=1)
-        _count_differences(packed.view(np.uint64).T.copy(), out, np.empty(out.shape[1], np.uint64))
-        return 1.0
-    genes = np.zeros((-(-rows.shape[1] // 4) * 4, len(rows)))  # summed four at a time
-    genes[: rows.shape[1]] = rows.T
+    distances = _aligned(size, len(rows))
+    if rows.dtype == np.uint8:
+        padded = np.zeros((len(rows), _round_up(rows.shape[1], 64 * _WORDS)), np.uint8)
+        padded[:, : rows.shape[1]] = rows
+        words = _aligned(padded.shape[1] // 64, len(rows)).view(np.uint64)
+        if _pack(padded.view(np.uint64), words):
+            _count_differences(words, distances)
+            return distances, 1.0
+    genes = _aligned(_round_up(rows.shape[1], _GENES), len(rows))
+    genes[: rows.shape[1]], genes[rows.shape[1] :] = rows.T, 0.0
     unit, noise = _rescale(genes)
     if math.isnan(unit):
         raise ValueError("positions must be finite numbers")
-    _sum_squares(genes, noise, out)
-    return unit
+    _sum_squares(genes, noise, distances)
+    return distances, unit
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+def _aligned(rows: int, columns: int) -> Floats:
+    """An empty array that starts on a cache line. A vector that straddles two takes twice as long to read."""
+    room = np.empty(rows * columns + 7)
+    return np.ndarray((rows, columns), buffer=room, offset=-room.ctypes.data % 64)
 
 
 @kernel
-def _count_differences(words: NDArray[np.uint64], out: Floats, counts: NDArray[np.uint64]) -> None:
-    first = out.shape[0] - out.shape[1]
-    for i in range(out.shape[0]):
-        for j in range(len(counts)):
-            counts[j] = 0
+def _pack(octets: Words, words: Words) -> bool:
+    """Fold each 64 bytes of a row into a word of its column. Returns whether all the bytes were 0 or 1."""
+    seen = np.uint64(0)
+    for i in range(len(octets)):
         for w in range(len(words)):
-            own, others = words[w, i], words[w, first:]
-            for j in range(len(counts)):
-                # The compiler knows this idiom, and puts the processor's own bit count in its place.
-                bits = own ^ others[j]
-                bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
-                pairs = np.uint64(0x3333333333333333)
-                bits = (bits & pairs) + ((bits >> np.uint64(2)) & pairs)
-                bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-                counts[j] += (bits * np.uint64(0x0101010101010101)) >> np.uint64(56)
-        for j in range(len(counts)):
-            out[i, j] = np.int64(counts[j])
+            some, packed = octets[i, 8 * w :], np.uint64(0)
+            for k in range(8):
+                packed |= some[k] << np.uint64(k)
+                seen |= some[k]
+            words[w, i] = packed
+    return not seen & np.uint64(0xFEFEFEFEFEFEFEFE)
+
+
+@kernel
+def _count_differences(words: Words, out: Floats) -> None:
+    for first in range(0, len(words), _WORDS):
+        some = words[first:]
+        for i in range(out.shape[0]):
+            for j in range(out.shape[1]):
+                count = np.uint64(0)
+                for w in range(_WORDS):
+                    # The compiler knows this idiom, and puts the processor's own bit count in its place.
+                    bits = some[w, i] ^ some[w, j]
+                    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
+                    pairs = np.uint64(0x3333333333333333)
+                    bits = (bits & pairs) + ((bits >> np.uint64(2)) & pairs)
+                    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+                    count += (bits * np.uint64(0x0101010101010101)) >> np.uint64(56)
+                out[i, j] = (out[i, j] if first else 0.0) + np.int32(count)
 
 
 @kernel
@@ -61,15 +89,14 @@ def _rescale(genes: Floats) -> tuple[float, float]:
     """
     largest = 0.0
     for g in range(genes.shape[0]):
-        size, reach, finite = 0.0, 0.0, True
+        size, reach = 0, 0
         for i in range(genes.shape[1]):
-            size = max(size, abs(genes[g, i]))
-            reach = max(reach, abs(genes[g, i] - genes[g, 0]))
-            finite &= abs(genes[g, i]) < math.inf
-        if not finite:
+            size = max(size, ordinal(abs(genes[g, i])))
+            reach = max(reach, ordinal(abs(genes[g, i] - genes[g, 0])))
+        if size >= ordinal(math.inf):
             return math.nan, 0.0
-        if reach > ROUNDING * size:
-            largest = max(largest, size)
+        if number_at(reach) > ROUNDING * number_at(size):
+            largest = max(largest, number_at(size))
         else:
             for i in range(genes.shape[1]):
                 genes[g, i] = 0.0
@@ -80,20 +107,26 @@ def _rescale(genes: Floats) -> tuple[float, float]:
     return unit, (ROUNDING * (largest / unit)) ** 2
 
 
+@inner_kernel
+def ordinal(value: float) -> int:
+    """Floats from 0 up are in the order of their bits, and only integers find an extreme in vectors."""
+    return np.float64(value).view(np.int64)  # type: ignore[return-value]
+
+
+@inner_kernel
+def number_at(place: int) -> float:
+    """The float with that `ordinal`."""
+    return np.int64(place).view(np.float64)
+
+
 @kernel
 def _sum_squares(genes: Floats, noise: float, out: Floats) -> None:
     # Differences, not inner products: these lose all their digits in a population far from the origin.
-    first = out.shape[0] - out.shape[1]
-    for i in range(out.shape[0]):
-        sums = out[i]
-        for j in range(len(sums)):
-            sums[j] = 0.0
-        for g in range(0, len(genes), 4):
-            a, b, c, d = genes[g, i], genes[g + 1, i], genes[g + 2, i], genes[g + 3, i]
-            for j in range(len(sums)):
-                other = np.uint64(first + j)  # unsigned, or each read would test for a negative index
-                da, db = a - genes[g, other], b - genes[g + 1, other]
-                dc, dd = c - genes[g + 2, other], d - genes[g + 3, other]
-                sums[j] += da * da + db * db + dc * dc + dd * dd
-        for j in range(len(sums)):
-            sums[j] = sums[j] if sums[j] > noise else 0.0
+    for first in range(0, len(genes), _GENES):
+        some, floor = genes[first:], noise if first + _GENES == len(genes) else 0.0
+        for i in range(out.shape[0]):
+            for j in range(out.shape[1]):
+                total = out[i, j] if first else 0.0
+                for g in range(_GENES):
+                    total += (some[g, j] - some[g, i]) * (some[g, j] - some[g, i])
+                out[i, j] = total if total > floor else 0.0

@@ -59,11 +59,11 @@ class Observer:
         self.stride = None if stride is None else whole("stride", stride)
         self.clustering = clustering
         self._seeded, self._state = seed is not None, Stream(seed).state
-        # A block fills the second half of each buffer. The first half of the rows is the previous block.
+        # A block fills the first half of the rows. The second half is the previous block.
         self._rows: NDArray[Any] = np.empty((0, 0))
-        self._costs = np.empty(2 * self.period)
+        self._costs = np.empty(self.period)
         self._previous: Neighbours | None = None
-        self._end, self._limit = self.period, 2 * self.period
+        self._end = 0
         self._genes, self._dtype = -1, self._rows.dtype
         self._blocks, self._looking, self._best = 0, True, math.inf
         self._table = array("d")
@@ -80,7 +80,7 @@ class Observer:
             usual = positions.shape == (count, self._genes) and positions.dtype == self._dtype
         except (AttributeError, ValueError):
             usual = False
-        if usual and count == 1 and (end := self._end) + 1 < self._limit:  # a steady state's every step
+        if usual and count == 1 and (end := self._end) + 1 < self.period:  # a steady state's every step
             if self._looking:
                 self._rows[end] = positions
             self._costs[end] = costs.item()
@@ -124,7 +124,7 @@ class Observer:
         bytewise = rows.dtype != np.float64
         if self._genes < 0:
             self._genes = rows.shape[1]
-            self._rows = np.zeros((self._limit, self._genes), np.uint8 if bytewise else np.float64)
+            self._rows = np.zeros((2 * self.period, self._genes), np.uint8 if bytewise else np.float64)
             self.stride = self.stride or default_stride(self._genes, bytewise)
         if rows.shape[1] != self._genes:
             raise ValueError(f"positions had {self._genes} genes until now, and these have {rows.shape[1]}")
@@ -134,10 +134,10 @@ class Observer:
         return rows, values.ravel()
 
     def _fill_blocks(self, positions: NDArray[Any], costs: Floats) -> None:
-        while (end := self._end + len(costs)) >= self._limit:
-            room = self._limit - self._end
-            self._store(positions[:room], costs[:room], self._limit)
-            self._end = self.period
+        while (end := self._end + len(costs)) >= self.period:
+            room = self.period - self._end
+            self._store(positions[:room], costs[:room], self.period)
+            self._end = 0
             self._close_block()
             positions, costs = positions[room:], costs[room:]
         if len(costs):
@@ -150,31 +150,29 @@ class Observer:
         self._end = end
 
     def _close_block(self) -> None:
-        period, stride, costs = self.period, self.stride or 1, self._costs[self.period :]
+        period, stride, costs = self.period, self.stride or 1, self._costs
         np.fmin(costs, math.inf, out=costs)  # NaN becomes +inf
         self._best = min(self._best, costs[costs.argmin()])
         if self._looking:
-            distances = np.empty((2 * period if self._previous else period, period))
-            unit = squared_distances(self._rows[-len(distances) :], distances)
-            block = neighbours(distances[-period:], unit, costs)
+            distances, unit = squared_distances(self._rows if self._previous else self._rows[:period], period)
+            block = neighbours(distances, unit, costs)
             if self._previous or self._blocks == 0:
                 self._table.extend((*self._snapshot(block, distances, unit), stride))
-            self._rows[:period] = self._rows[period:]
+            self._rows[period:] = self._rows[:period]
             self._previous = block if self._blocks % stride == 0 else None
         self._blocks += 1
         self._looking = self._blocks % stride < 2
 
     def _snapshot(self, block: Neighbours, distances: Floats, unit: float) -> tuple[float, ...]:
         period = self.period
-        across, within = distances[:-period], distances[-period:]
         if self.clustering is None:
-            labels = k_means(within, self.nodes, self._state)
+            labels = k_means(distances, self.nodes, self._state)
         else:
-            labels = fitted_labels(self.clustering, self._rows[period:], within)
-        features = node_features(within, labels, block.costs)
+            labels = fitted_labels(self.clustering, self._rows[:period], distances)
+        features = node_features(distances, labels, block.costs)
         return (
             (self._blocks + 1) * period,
             *measure(features, self._state),
-            *(pull(self._previous, across, unit, block.costs) if self._previous else NO_PAST),
-            *(spread(within, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
+            *(pull(self._previous, distances, unit, block.costs) if self._previous else NO_PAST),
+            *(spread(distances, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
         )

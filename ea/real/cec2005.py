@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from aos.checks import whole
 from aos.randomness import Stream
 from ea.real import compositions, functions
-from ea.real.compositions import PARTS, blend, disturb, rotate, rotate_parts, shift, snap
+from ea.real.compositions import PARTS, Rotation, blend, disturb, shift, snap
 from ea.real.functions import Array
 from ea.real.problem import BoxProblem
 
@@ -111,26 +111,27 @@ class Single(CEC2005):
         n = dimension
         self.minimiser = _stored(function, "alpha" if function == 12 else "offsets", n)
         self._centre = self.minimiser
-        self._matrix = _stored(function, f"matrix{n}D", n, n) if rotated else None
+        matrix = _stored(function, f"matrix{n}D", n, n) if rotated else None
         if function == 5:
             self.minimiser[: math.ceil(n / 4)] = -100
             self.minimiser[3 * n // 4 - 1 :] = 100
-            self._matrix = _stored(5, "A", n, n).T.copy()
+            matrix = _stored(5, "A", n, n).T
         if function == 8:
             self.minimiser[::2] = -32
         if function in (6, 13):  # Rosenbrock's function is least at 1
             self._centre = self.minimiser - 1
         if function == 12:
             self._centre = _waves(self.minimiser)
-            self._matrix = np.hstack([_stored(12, "a", n, n), _stored(12, "b", n, n)]).T.copy()
+            matrix = np.hstack([_stored(12, "a", n, n), _stored(12, "b", n, n)]).T
+        self._rotation = None if matrix is None else Rotation(self._centre[None], matrix[None])
 
     def evaluate(self, rows: Array) -> Array:
         rows = self.as_rows(rows)
-        z, costs = np.empty(rows.shape), np.empty(len(rows))
-        if self._matrix is None:
-            shift(rows, self._centre, z)
+        if self._rotation:
+            z = self._rotation.apply(_waves(rows) if self.function == 12 else rows)[0]
         else:
-            rotate(_waves(rows) if self.function == 12 else rows, self._centre, self._matrix, z)
+            shift(rows, self._centre, z := np.empty(rows.shape))
+        costs = np.empty(len(rows))
         self._block(z, self.optimum, costs)
         if self.noise:
             disturb(costs, self.noise, self.optimum, self._noise_state)
@@ -147,10 +148,11 @@ class Composition(CEC2005):
         if function == 19:
             widths, stretches = [0.1, *widths[1:]], [1 / 64, *stretches[1:]]
         matrices = np.eye(n) if function == 15 else _stored(function, f"matrices{n}D", PARTS, n, n)
-        self._matrices = matrices / np.reshape(stretches, (PARTS, 1, 1))
+        matrices = matrices / np.reshape(stretches, (PARTS, 1, 1))
         self._widths = np.array(widths, dtype=float)
         self._centres = _stored(function, "offsets", PARTS, n)
-        self._scales = 2000 / self._heights(np.full((1, n), 5.0), np.zeros((PARTS, n)))[:, 0]
+        self._rotation = Rotation(self._centres, matrices)
+        self._scales = 2000 / self._heights(np.full((1, n), 5.0), Rotation(0 * self._centres, matrices))[:, 0]
         self.minimiser = self._centres[0]
 
     def evaluate(self, rows: Array) -> Array:
@@ -158,7 +160,7 @@ class Composition(CEC2005):
         if self.function == 23:
             rows = rows.copy()
             snap(rows, self.minimiser)
-        heights, costs = self._heights(rows, self._centres), np.empty(len(rows))
+        heights, costs = self._heights(rows, self._rotation), np.empty(len(rows))
         if self.noise and self.function != 17:
             disturb(heights[-1], self.noise, 0.0, self._noise_state)
         blend(rows, self._centres, self._widths, self._scales, heights, self.optimum, costs)
@@ -166,10 +168,9 @@ class Composition(CEC2005):
             disturb(costs, self.noise, self.optimum, self._noise_state)
         return costs
 
-    def _heights(self, rows: Array, centres: Array) -> Array:
-        z, heights = np.empty((PARTS, *rows.shape)), np.empty((PARTS, len(rows)))
-        rotate_parts(rows, centres, self._matrices, z)
-        self._family(z, heights)
+    def _heights(self, rows: Array, rotation: Rotation) -> Array:
+        heights = np.empty((PARTS, len(rows)))
+        self._family(rotation.apply(rows), heights)
         return heights
 
 

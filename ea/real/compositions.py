@@ -5,6 +5,8 @@ A family takes ten batches of points `z` and fills ten rows of `heights`, one fo
 
 import math
 
+import numpy as np
+
 from aos.compiled import kernel, summing_kernel
 from aos.randomness import State, normal
 from ea.real.functions import (
@@ -29,23 +31,36 @@ def shift(rows: Array, centre: Array, z: Array) -> None:
             z[row, i] = rows[row, i] - centre[i]
 
 
+class Rotation:
+    """z[part] = (x − centres[part])·matrices[part]"""
+
+    def __init__(self, centres: Array, matrices: Array) -> None:
+        self._parts, _, self._dimension = matrices.shape
+        # The matrices stand side by side, each column beside its centre, so that one long loop serves all.
+        self._matrix = np.ascontiguousarray(np.hstack(list(matrices)))
+        self._centres = np.ascontiguousarray(centres.repeat(self._dimension, axis=0).T)
+        self._turned = np.empty(self._parts * self._dimension)
+
+    def apply(self, rows: Array) -> Array:
+        z = np.empty((self._parts, len(rows), self._dimension))
+        _rotate(rows, self._centres, self._matrix, self._turned, z)
+        return z
+
+
 @summing_kernel
-def rotate(rows: Array, centre: Array, matrix: Array, z: Array) -> None:
-    """z = (x − centre)·matrix. Each dimension of the suite is even, so two columns go together."""
+def _rotate(rows: Array, centres: Array, matrix: Array, turned: Array, z: Array) -> None:
+    """Each dimension of the suite is even, so two coordinates go together."""
     for row in range(rows.shape[0]):
-        for half in range(z.shape[1] // 2):
-            left = right = 0.0
-            for i in range(rows.shape[1]):
-                offset = rows[row, i] - centre[i]
-                left += offset * matrix[i, 2 * half]
-                right += offset * matrix[i, 2 * half + 1]
-            z[row, 2 * half], z[row, 2 * half + 1] = left, right
-
-
-@kernel
-def rotate_parts(rows: Array, centres: Array, matrices: Array, z: Array) -> None:
-    for part in range(PARTS):
-        rotate(rows, centres[part], matrices[part], z[part])
+        for half in range(rows.shape[1] // 2):
+            i = np.uint64(2 * half)
+            j = i + np.uint64(1)
+            x, y = rows[row, i], rows[row, j]
+            for k in range(len(turned)):
+                terms = (x - centres[i, k]) * matrix[i, k] + (y - centres[j, k]) * matrix[j, k]
+                turned[k] = turned[k] + terms if half else terms
+        for part in range(z.shape[0]):
+            for k in range(z.shape[2]):
+                z[part, row, k] = turned[np.uint64(part * z.shape[2] + k)]
 
 
 @kernel
