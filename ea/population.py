@@ -26,11 +26,11 @@ class Population:
         """How many children are made, at least, before any is evaluated."""
         self.progress = 0.0
         self.theta = math.pi / 4
-        self.oldest = 0
-        """The next slot for a replacement that takes them in turn."""
         self.measure: Any = copy.copy(getattr(problem, "diversity", None))  # it may keep counts
         self._incremental = hasattr(self.measure, "swap")
         self.diversity = math.nan
+        self._oldest = 0
+        self.ages: Floats
         self.replace_all(rows, costs)
         self.best_row, self.best_cost = self.rows[0].copy(), math.inf
         self.settle(self.rows, self.costs)
@@ -48,6 +48,17 @@ class Population:
         if self._spacing is not None:
             _enter(self._spacing, self.ages, slot, self.distances(row) if distances is None else distances)
 
+    def replace_oldest(self, rows: Rows, costs: Floats) -> None:
+        """Let each of `rows` in, at the slots in turn."""
+        start, size = self._oldest, len(self.costs)
+        end = start + len(costs)
+        if end > size or self._incremental or self._spacing is not None:
+            for child in range(end - start):
+                self.replace((start + child) % size, rows[child], costs[child])
+        else:
+            self.rows[start:end], self.costs[start:end], self._changed = rows, costs, True
+        self._oldest = end % size
+
     def fill(self, row: Rows, cost: float) -> None:
         """Make every individual a copy of `row`."""
         self.rows[...] = row
@@ -59,7 +70,7 @@ class Population:
             self.diversity = self.measure.level(self.rows)
 
     def replace_all(self, rows: Rows, costs: Floats) -> None:
-        self.rows, self.costs, self.oldest = np.array(rows, order="C"), np.array(costs, np.float64), 0
+        self.rows, self.costs, self._oldest = np.array(rows, order="C"), np.array(costs, np.float64), 0
         if self.costs.shape != (len(rows),) or not len(rows):
             raise ValueError("a population needs at least one row, and one cost for each")
         self._changed = True

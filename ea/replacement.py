@@ -18,9 +18,7 @@ class ReplaceOldest:
     """Each child takes the place of the oldest individual, whatever its cost."""
 
     def __call__(self, population: Population, brood: Brood) -> None:
-        for child, cost in enumerate(brood.costs.tolist()):
-            population.replace(population.oldest, brood.rows[child], cost)
-            population.oldest = (population.oldest + 1) % len(population.costs)
+        population.replace_oldest(brood.rows, brood.costs)
 
 
 @dataclass
@@ -55,7 +53,7 @@ class ReplaceAll:
         if len(brood.costs) == len(population):
             population.replace_all(brood.rows, brood.costs)
         else:  # the budget has cut the last generation short
-            ReplaceOldest()(population, brood)
+            population.replace_oldest(brood.rows, brood.costs)
 
 
 @dataclass

@@ -24,6 +24,7 @@ from ea.replacement import ReplaceOldest, ReplaceWorst
 from ea.trace import Trace
 
 _SEARCH, _CONTROLLER, _NOISE, _OBSERVER = range(4)
+_FLOAT = np.dtype(np.float64)
 
 
 class Search:
@@ -90,26 +91,26 @@ class Search:
                 user.adopt_seed(child_seed(root, stream))
 
     def ask(self) -> list[Brood]:
-        population = self.population
+        population, controller = self.population, self.controller
         if population is None:
             return [] if self._asked else [self._first_population()]
         broods = []
         enough = self._asked + self.offspring
         while self._asked < enough and self._asked < self.budget:
-            if self.controller.operators is not self._pool:
+            if controller.operators is not self._pool:
                 self._know_pool()
             allowed = self._ready_operators() if self._may_wait else None
-            if allowed == []:
+            if allowed is not None and not allowed:
                 break
             population.progress = progress = self._asked / self.budget or self.elapsed
-            operator = self.controller.ask(allowed, progress, population.diversity)
-            population.theta = self.controller.theta
+            operator = controller.ask(allowed, progress, population.diversity)
+            population.theta = controller.theta
             brood = operator(population, self.rng)
-            _check(brood)
+            size = _count_children(brood)
             brood.operator = operator
-            if self._asked + len(brood.rows) > self.budget:
-                brood.cut(int(self.budget) - self._asked)
-            self._asked += len(brood.rows)
+            if self._asked + size > self.budget:
+                brood.cut(size := int(self.budget) - self._asked)
+            self._asked += size
             if not brood.prepared:
                 prepare = self._prepare
                 brood.rows = prepare(brood.rows) if prepare else _like(population.rows, brood.rows, "a brood")
@@ -119,12 +120,12 @@ class Search:
     def tell(self, broods: Iterable[Brood]) -> None:
         population = self.population
         for brood in broods:
-            rows, operator = brood.rows, brood.operator
-            brood.costs = costs = np.array(brood.costs, np.float64)
-            if costs.shape != (len(rows),):
-                raise ValueError(f"{len(rows)} rows need one cost each, not an array of shape {costs.shape}")
+            rows, operator, size = brood.rows, brood.operator, len(brood.rows)
+            brood.costs = costs = np.array(brood.costs, _FLOAT)
+            if costs.ndim != 1 or len(costs) != size:
+                raise ValueError(f"{size} rows need one cost each, not an array of shape {costs.shape}")
             self.failures += _count_failures(costs)
-            self.evaluations += len(costs)
+            self.evaluations += size
             if self.observer is not None:
                 self.observer.observe(self._genes(rows) if self._genes else rows, costs)
             if population is None:
@@ -133,15 +134,13 @@ class Search:
                 return
 
             noted = self.gain.before(population, brood)
-            self.replacement(population, brood)
+            self.replacement.__call__(population, brood)  # by name, which is quicker
             population.settle(rows, costs)
             quality, diversity = self.gain.after(population, noted)
             # An operator may have left the pool since it was asked.
             code, learn = self._known.get(id(operator)) or self._know(operator, label_of(operator))
             self.trace.add(code, self.controller.theta, costs, population.mean_cost, population.diversity)
-            self.controller.tell(
-                operator, quality, diversity, len(costs) if brood.work is None else brood.work
-            )
+            self.controller.tell(operator, quality, diversity, size if brood.work is None else brood.work)
             if learn and brood.whole:
                 learn(brood)
 
@@ -184,24 +183,26 @@ class Search:
         self._know_pool()
 
 
-def _check(brood: Any) -> None:
+def _count_children(brood: Any) -> int:
     if not isinstance(brood, Brood):
         raise ValueError(f"an operator must return Brood(rows), not {type(brood).__name__}")
     brood.rows = rows = np.asarray(brood.rows)
     if rows.ndim < 2 or not len(rows):
         raise ValueError(f"a brood needs a row for each child, not an array of shape {rows.shape}")
+    return len(rows)
 
 
 def _like(sampled: Rows, rows: Rows, name: str) -> Rows:
-    """`rows` as the population will hold them. NumPy would broadcast or truncate them without a word."""
+    """A copy of `rows`, which may be the population's own, as it will hold them.
+
+    NumPy would broadcast or truncate them without a word.
+    """
     if rows.shape[1:] != sampled.shape[1:]:
         raise ValueError(
             f"{name} needs rows of shape {sampled.shape[1:]}, not an array of shape {rows.shape}"
         )
-    if rows.dtype == sampled.dtype:
-        return rows
     held = rows.astype(sampled.dtype)
-    if held.dtype.kind != "f" and not np.array_equal(held, rows):
+    if rows.dtype != held.dtype and held.dtype.kind != "f" and not np.array_equal(held, rows):
         raise ValueError(
             f"{name} has {rows.dtype} values that the problem's rows of {held.dtype} cannot hold"
         )

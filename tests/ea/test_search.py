@@ -204,6 +204,7 @@ def test_a_time_limit_ends_a_run_with_no_budget_and_drives_its_progress():
     ("replacement", "brood", "expected"),
     [
         (ReplaceOldest(), brood_of(9, 8, 7, 6), [6, 8, 7]),
+        (ReplaceOldest(), brood_of(9, 8), [9, 8, 1]),
         (ReplaceWorst(), brood_of(9, 2, 2.5), [2.5, 2, 1]),
         (ReplaceParent(), brood_of(2, 2, parent=[2, 0]), [2, 5, 1]),
         (ReplaceParent(), brood_of(4, parent=1), [3, 4, 1]),
@@ -336,6 +337,24 @@ def test_a_child_is_evaluated_as_the_population_will_hold_it():
 
     population = evolve(Squares(), [shrink], budget=40, seed=1).search.population
     assert list(population.costs) == list(population.rows[:, 0])
+
+
+def test_the_oldest_go_in_turn_whatever_the_sizes_of_the_broods():
+    population, entered = population_of(0, 1, 2, 3, 4), list(range(5))
+    for size in (2, 2, 2, 1, 3, 5, 7, 1):
+        newcomers = range(len(entered), len(entered) + size)
+        entered += newcomers
+        ReplaceOldest()(population, brood_of(*newcomers))
+        assert sorted(population.costs) == sorted(population.rows[:, 0]) == entered[-5:]
+
+
+def test_a_brood_may_be_a_view_of_the_population():
+    def copy_two(population, rng):
+        return Brood(population.rows[:2][::-1])
+
+    problem = Sorting()
+    result = evolve(problem, [copy_two], budget=5, population_size=3, seed=1, replacement=ReplaceOldest())
+    assert result.search.population.costs.tolist() == problem.evaluate(result.search.population.rows)
 
 
 def test_a_replacement_with_a_memory_starts_each_run_afresh():
