@@ -80,15 +80,17 @@ class Observer:
             usual = positions.shape == (count, self._genes) and positions.dtype == self._dtype
         except (AttributeError, ValueError):
             usual = False
-        if usual and count == 1 and (end := self._end) + 1 < self.period:  # a steady state's every step
-            if self._looking:
-                self._rows[end] = positions
-            self._costs[end] = costs.item()
-            self._end = end + 1
-        elif usual:
-            self._fill_blocks(positions, costs)
-        else:
+        if not usual:
             self._fill_blocks(*self._checked(positions, costs))
+        elif (end := self._end + count) >= self.period:
+            self._fill_blocks(positions, costs)
+        elif count > 1:
+            self._store(positions, costs, end)
+        elif count:  # a steady state's every step, for which an index is quicker than a slice
+            if self._looking:
+                self._rows[self._end] = positions
+            self._costs[self._end] = costs.item()
+            self._end = end
 
     def snapshots(self) -> "pd.DataFrame":
         """A row for each snapshot. The manual's page on the observer explains the columns."""

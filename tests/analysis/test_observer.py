@@ -15,6 +15,7 @@ from sklearn.metrics import mutual_info_score
 
 from analysis import Observer, dependencies
 from analysis.clustering import converge, k_means
+from analysis.distances import squared_distances
 from aos.randomness import Stream
 
 seeds = st.integers(0, 10**6)
@@ -70,6 +71,22 @@ def test_dependencies_equal_scikit_learns_mutual_information(seed, nodes):
     hits, fitness, distance = rng.integers(1, 22, nodes), rng.normal(size=nodes), rng.integers(0, 11, nodes)
     expected = oracle_dependency(hits, fitness), oracle_dependency(hits, distance)
     assert dependencies(hits, fitness, distance) == pytest.approx(expected, abs=1e-12, nan_ok=True)
+
+
+@pytest.mark.parametrize("factor", [0.37, 100, 1e6])
+def test_dependencies_do_not_change_with_the_unit_of_hits(factor):
+    hits, fitness, distance = np.array([1, 2, 2, 7, 12, 14]), [3, 3, 5, 1, 1, 9], [4, 2, 2, 4, 7, 7]
+    assert dependencies(factor * hits, fitness, distance) == pytest.approx(
+        dependencies(hits, fitness, distance)
+    )
+
+
+@given(seeds, st.integers(1, 600), st.integers(1, 9), st.sampled_from([2, 3, None]))
+def test_squared_distances_equal_scipys(seed, genes, size, values):
+    rng, shape = np.random.default_rng(seed), (2 * size, genes)
+    rows = rng.integers(values, size=shape, dtype=np.uint8) if values else rng.normal(size=shape)
+    distances, unit = squared_distances(rows, size)
+    assert distances * unit**2 == pytest.approx(cdist(rows[:size], rows, "sqeuclidean"), rel=1e-12)
 
 
 def test_dependencies_drop_empty_nodes_and_take_any_float():
