@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.optimize import OptimizeResult
@@ -16,6 +16,9 @@ from ea.checkpoint import Checkpoint
 from ea.parts import Brood
 from ea.real.objective import Objective
 from ea.search import Search
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Callback = Callable[[OptimizeResult], Any]
 
@@ -73,16 +76,23 @@ class Minimisation:
         elif search.failures:
             message += f"; {search.failures:,} evaluations were not finite"
         trace = search.trace.table()
-        trace["evaluation"] += self._spent_before
+        if self._spent_before:
+            trace["evaluation"] += self._spent_before
         if self.objective.sign < 0:
             trace[["cost", "best", "mean_cost"]] *= -1
-        operators = search.controller.summary()[["calls", "successes"]]
-        evaluations = np.array([self._evaluations[id(operator)] for operator in search.controller.operators])
-        operators = operators.assign(evaluations=evaluations, share=evaluations / max(evaluations.sum(), 1))
-        result.update(
-            message=message, success=success, failures=search.failures, operators=operators, trace=trace
-        )
+        result.update(message=message, success=success, failures=search.failures)
+        result.update(operators=self._operators(), trace=trace)
         return result
+
+    def _operators(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        controller = self.search.controller
+        summary = controller.summary()
+        evaluations = np.array([self._evaluations[id(operator)] for operator in controller.operators])
+        columns = {name: summary[name].to_numpy() for name in ("calls", "successes")}
+        columns |= {"evaluations": evaluations, "share": evaluations / max(evaluations.sum(), 1)}
+        return pd.DataFrame(columns, summary.index)
 
     def _ended(self, message: str) -> MinimizeResult:
         missed = self.limits.target > -math.inf

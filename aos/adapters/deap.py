@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from aos.adapters.generation import advances, tell_best
 from aos.controller import Controller
+from aos.parts import Floats
 
 Variation = Callable[..., tuple[Any, ...]]
 
@@ -35,9 +37,13 @@ class AdaptiveOperator:
         if not self._is_seeded:
             self.controller.adopt_seed(random.getrandbits(64))
             self._is_seeded = True
-        if self._broods and any(child.fitness.wvalues for child in self._broods[0] + self._broods[-1]):
-            self._tell_generation()
-        self._parents += [parent.fitness.wvalues for parent in individuals if parent.fitness.wvalues]
+        for child in self._broods[0] + self._broods[-1] if self._broods else ():
+            if child.fitness.wvalues:
+                self._tell_generation()
+                break
+        for parent in individuals:
+            if fitness := parent.fitness.wvalues:
+                self._parents.append(fitness)
         operator = self.controller.ask()
         children = tuple(operator(*individuals, **keywords))
         for child in children:
@@ -47,12 +53,18 @@ class AdaptiveOperator:
         return children
 
     def _tell_generation(self) -> None:
-        evaluated = [
-            (k, child) for k, brood in enumerate(self._broods) for child in brood if child.fitness.wvalues
-        ]
-        children = [child.fitness.wvalues for _, child in evaluated]
+        owners, children = [], []
+        for k, brood in enumerate(self._broods):
+            for child in brood:
+                if fitness := child.fitness.wvalues:
+                    owners.append(k)
+                    children.append(fitness)
         # A mutation's parents have no fitness if every one has just come from a crossover.
         reference = self._parents or self._last_children or children
-        gains = advances(-np.array(children, dtype=float), -np.array(reference, dtype=float))
-        tell_best(self.controller, self._applied, [k for k, _ in evaluated], gains)
+        gains = advances(_costs(children), _costs(reference))
+        tell_best(self.controller, self._applied, owners, gains)
         self._applied, self._broods, self._parents, self._last_children = [], [], [], children
+
+
+def _costs(fitnesses: list[tuple[float, ...]]) -> Floats:
+    return -np.fromiter(chain.from_iterable(fitnesses), float).reshape(len(fitnesses), -1)

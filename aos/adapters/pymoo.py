@@ -38,7 +38,7 @@ class _Adaptive:
             self.controller.adopt_seed(int(algorithm.random_state.integers(2**63)))
         if self._generation != algorithm.n_iter:
             self._tell_generation()
-            self._generation, self._reference = algorithm.n_iter, algorithm.pop.get("F", "CV")
+            self._generation, self._reference = algorithm.n_iter, _outcomes(algorithm.pop)
         groups: dict[int, tuple[Any, list[int]]] = {}
         for place in range(count):
             operator = self.controller.ask()
@@ -57,13 +57,17 @@ class _Adaptive:
 
     def _gains(self, children: list[Any]) -> Floats:
         """Against the population that bore them: by violation until that holds a feasible individual."""
-        costs, violations = self._reference
-        child_violations = np.array([child.CV for child in children])
+        (costs, violations), (child_costs, child_violations) = self._reference, _outcomes(children)
         feasible = violations[:, 0] <= 0
         if not feasible.any():
             return advances(child_violations, violations)
-        gains = advances(np.array([child.F for child in children]), costs[feasible])
+        gains = advances(child_costs, costs[feasible])
         return np.where(child_violations[:, 0] <= 0, gains, np.nan)
+
+
+def _outcomes(individuals: Any) -> tuple[Floats, Floats]:
+    """The costs and the violations, several times sooner than by `Population.get`."""
+    return np.array([one.F for one in individuals]), np.array([one.CV for one in individuals])
 
 
 class AdaptiveCrossover(_Adaptive, _Crossover):

@@ -3,7 +3,6 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
-from math import isfinite
 from numbers import Real
 from typing import Any
 
@@ -62,11 +61,11 @@ class Objective(BoxProblem):
 
     def costs(self, rows: Floats) -> Iterator[float]:
         """The cost of each row, as soon as it is known. An error leaves with its point as `error.x`."""
-        sign, done = self.sign, 0
+        sign, done, lowest = self.sign, 0, -math.inf
         try:
             for value in self._values(rows.copy()):  # the function may change its argument
                 cost = sign * (float(value) if isinstance(value, float) else _number(value))
-                yield cost if isfinite(cost) else math.inf
+                yield cost if cost > lowest else math.inf  # NaN too
                 done += 1
             if done != len(rows):  # a map takes a StopIteration for its end
                 raise RuntimeError("the objective raised StopIteration, or the workers' map lost count")
