@@ -4,8 +4,9 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -81,14 +82,22 @@ class Page:
     sections: Sequence[Section]
     facts: Sequence[str] = field(default_factory=list)
 
-    @styled
-    def write(self, path: Path | str, figures: Sequence[str] = (), tables: bool = False) -> None:
-        """Write the page, and beside it figures/ in the formats given and tables/ as CSV and LaTeX."""
+    def write(
+        self,
+        path: Path | str,
+        figures: Sequence[str] = (),
+        tables: bool = False,
+        workers: Callable[..., Iterable[Any]] = map,
+    ) -> None:
+        """Write the page, and beside it figures/ in the formats given and tables/ as CSV and LaTeX.
+
+        `workers` is a `map`, which may draw the figures in other processes.
+        """
         path = Path(path)
         blocks = [block for section in self.sections for block in section.blocks]
-        drawings = {}
-        for plot in (block for block in blocks if isinstance(block, Plot)):
-            files = _render(plot.figure, figures)
+        plots, drawings = [block for block in blocks if isinstance(block, Plot)], {}
+        rendered = workers(partial(_render, formats=figures), [plot.figure for plot in plots])
+        for plot, files in zip(plots, rendered, strict=True):
             drawings[plot.name] = _inline(files["svg"].decode())
             for suffix in figures:
                 _save(path.parent / "figures" / f"{plot.name}.{suffix}", files[suffix])
@@ -113,6 +122,7 @@ def _cell(value: Any) -> str:
     )
 
 
+@styled
 def _render(figure: Figure, formats: Sequence[str]) -> dict[str, bytes]:
     with warnings.catch_warnings():
         # The browser draws a page's text, and has the glyphs that matplotlib's font lacks.

@@ -27,9 +27,7 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 def main(argv: list[str] | None = None) -> int:
     if argv is None:
-        # Our libraries load many lasting objects, which the collector would visit over and over.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        spare_the_collector()
     command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help", "help"):
         print(HELP.format(commands="\n".join(f"  {name:<10}{text}" for name, (_, text) in COMMANDS.items())))
@@ -57,6 +55,12 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         _say(" ".join(["aos: interrupted.", *getattr(sys.exception(), "__notes__", [])]))
         return INTERRUPTED
+
+
+def spare_the_collector() -> None:
+    """For a process of our own: libraries load many lasting objects, which it would visit over and over."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 class _WorkingDirectory:

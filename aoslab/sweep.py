@@ -1,6 +1,8 @@
 """Run whichever seeds of some experiments are missing."""
 
+import importlib
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,8 +44,15 @@ def run_sweep(settings: Iterable[Sequence[str]], jobs: int | None = None) -> lis
 def run_plan(plan: Plan, bar: Bar) -> Tally:
     plan.prepare()
     if plan.hydra_config.hydra.launcher._target_.endswith("BasicLauncher"):
-        return finish(plan.experiments, bar, lambda tasks: locally(tasks, plan.jobs, bar.watch))
+        load = partial(_load_for_page, plan)
+        return finish(plan.experiments, bar, lambda tasks: locally(tasks, plan.jobs, bar.watch, load))
     return finish(plan.experiments, bar, lambda tasks: through_launcher(tasks, plan))
+
+
+def _load_for_page(plan: Plan) -> None:
+    """The page at the end needs these modules, which take a second to load."""
+    for name in ("aoslab.run_page", "matplotlib.backends.backend_svg", *["scipy.stats"] * plan.is_sweep):
+        importlib.import_module(name)
 
 
 def finish(

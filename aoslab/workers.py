@@ -1,20 +1,22 @@
 """Run seeds in this process or in workers. A seed that fails, or kills its worker, stops no other."""
 
 import errno
+import gc
 import os
 import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from aoslab.cli import search_working_directory_last
+from aoslab.cli import search_working_directory_last, spare_the_collector
 from aoslab.compilation import loading
 from aoslab.one_seed import run_seed
 from aoslab.plan import inputs
@@ -35,13 +37,21 @@ Outcome = tuple[Task, str]
 """A task, and why it failed, or nothing."""
 
 
-def locally(tasks: list[Task], jobs: int | None, watch: Watch | None = None) -> Iterator[Outcome]:
-    """Run tasks on `jobs` cores, or on all. `watch` is shown the searches of this process."""
+def locally(
+    tasks: list[Task],
+    jobs: int | None,
+    watch: Watch | None = None,
+    meanwhile: Callable[[], None] | None = None,
+) -> Iterator[Outcome]:
+    """Run tasks on `jobs` cores, or on all.
+
+    `watch` is shown the searches of this process. If workers run them instead, it calls `meanwhile`.
+    """
     if jobs != 1 and len(tasks) > 1:
         from joblib import cpu_count
 
         if (workers := min(jobs or cpu_count(), len(tasks))) > 1:
-            yield from _in_workers(tasks, workers)
+            yield from _in_workers(tasks, workers, meanwhile)
             return
     # As in a worker: a sum that is shared among threads may round otherwise.
     with threadpool_limits(1):
@@ -84,14 +94,17 @@ def _best_so_far(search: Search) -> str:
     return f"The best of {search.evaluations} evaluations cost {cost}:\n{text}"
 
 
-def _in_workers(tasks: list[Task], jobs: int) -> Iterator[Outcome]:
+def _in_workers(tasks: list[Task], jobs: int, meanwhile: Callable[[], None] | None) -> Iterator[Outcome]:
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     waiting = iter(tasks)
     while True:
         started: dict[int, Task] = {}
         try:
-            yield from _in_parallel(waiting, jobs, started)
+            outcomes = _in_parallel(waiting, jobs, started)
+            if meanwhile:
+                meanwhile()
+            yield from outcomes
             return
         except TerminatedWorkerError:
             # A dead worker takes the whole pool with it. Alone, each task shows whether it was the cause.
@@ -104,17 +117,32 @@ def _in_workers(tasks: list[Task], jobs: int) -> Iterator[Outcome]:
 
 
 def _in_parallel(tasks: Iterator[Task], jobs: int, started: dict[int, Task]) -> Iterator[Outcome]:
-    from joblib import Parallel, delayed, parallel_config
-
-    def calls() -> Iterator[object]:
+    def numbered() -> Iterator[tuple[int, Task]]:
         for number, task in enumerate(tasks):
             started[number] = task
-            yield delayed(_in_worker)(number, task, os.getpid(), os.getcwd(), loading.meeting)
+            yield number, task
 
-    with parallel_config("loky", inner_max_num_threads=1), _children_ignore_ctrl_c():
-        outcomes = Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls())
-    for number, failure in outcomes:
-        yield started.pop(number), failure
+    outcomes = _dispatch(_perform_numbered, numbered(), jobs, "generator_unordered")
+    return ((started.pop(number), failure) for number, failure in outcomes)
+
+
+def _perform_numbered(numbered: tuple[int, Task]) -> tuple[int, str]:
+    return numbered[0], _perform(numbered[1])
+
+
+def share_out(function: Callable[[Any], Any], items: Iterable[Any], jobs: int | None) -> Iterator[Any]:
+    """`map` on `jobs` cores or on all, in the workers that ran the seeds if they are still there."""
+    return map(function, items) if jobs == 1 else _dispatch(function, items, jobs or -1, "generator")
+
+
+def _dispatch(function: Callable[[Any], Any], items: Iterable[Any], jobs: int, order: str) -> Iterator[Any]:
+    from joblib import Parallel, delayed, parallel_config
+
+    command = os.getpid(), os.getcwd(), loading.meeting
+    backend = parallel_config("loky", inner_max_num_threads=1, initializer=spare_the_collector)
+    with backend, _children_ignore_ctrl_c():
+        calls = (delayed(_in_worker)(function, item, *command) for item in items)
+        return Parallel(jobs, return_as=order, batch_size=1)(calls)
 
 
 @contextmanager
@@ -126,11 +154,23 @@ def _children_ignore_ctrl_c() -> Iterator[None]:
         yield
 
 
-def _in_worker(number: int, task: Task, parent: int, directory: str, meeting: Path | None) -> tuple[int, str]:
-    if os.name == "posix" and os.getpid() != parent:
+def _in_worker(
+    function: Callable[[Any], Any], item: Any, parent: int, directory: str, meeting: Path | None
+) -> Any:
+    is_apart = os.getpid() != parent
+    if is_apart and os.name == "posix":
         _end_with(parent)
     join(directory, meeting)
-    return number, _perform(task)
+    result = function(item)
+    if is_apart:
+        _set_libraries_aside()
+    return result
+
+
+@cache
+def _set_libraries_aside() -> None:
+    """loky collects all garbage once a second, and would spend a tenth of that second on their objects."""
+    gc.freeze()
 
 
 @cache
@@ -146,7 +186,7 @@ def _end_with(parent: int) -> None:
 
 
 def join(directory: str, meeting: Path | None) -> None:
-    """Give a worker the working directory of its command, and the folder where compilers take turns."""
+    """Give a worker the working directory of its command, and the folder where it says that it compiles."""
     os.chdir(directory)
     search_working_directory_last()
     loading.meeting = meeting

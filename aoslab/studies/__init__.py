@@ -26,7 +26,7 @@ def main(argv: list[str]) -> int:
     study = importlib.import_module(f"{__name__}.{args.name.replace('-', '_')}")
     plan = _plan(args.name, args.words, study.SCALES)
     page = study.run(plan)
-    page.write(plan.out / "report.html", ["pdf", "png"], tables=True)
+    page.write(plan.out / "report.html", ["pdf", "png"], tables=True, workers=plan.map)
     print(*page.verdict, f"Report: {plan.out / 'report.html'}", sep="\n")
     return 0
 

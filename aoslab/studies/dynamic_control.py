@@ -1,9 +1,10 @@
 """The experiments of di Tollo, Lardeux, Maturana and Saubion (2011)."""
 
+from collections import defaultdict
 from itertools import product
 
 import numpy as np
-import pandas as pd
+import pyarrow.parquet as pq
 
 from analysis.epochs import means
 from analysis.page import Page
@@ -24,6 +25,7 @@ SCHEDULES = {
     },
     **{name: [f"angle={name}"] for name in ("angle_increase", "angle_decrease", *control_claims.LINEAR)},
 }
+CURVES = ("diversity", "mean_cost", "angle")
 GENERATED = {
     f"{k}-SAT {variables}x{clauses}": [
         "problem=random_sat",
@@ -64,15 +66,18 @@ def run(plan: Plan) -> Page:
 
 
 def condense(folder: ResultFolder) -> Runs:
-    curves, shares = [], []
-    for seed in folder.seeds():
-        trace = pd.read_parquet(folder.file("traces", seed))
+    curves, seeds = [], folder.seeds()
+    shares: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(EPOCHS))
+    for seed in seeds:
+        with pq.ParquetFile(folder.file("traces", seed), read_dictionary=["operator"]) as file:
+            trace = file.read(["evaluation", "operator", *CURVES], use_threads=False).combine_chunks()
         bins = np.arange(BINS) * len(trace) // BINS
-        curves.append(means(trace[["diversity", "mean_cost", "angle"]].to_numpy(dtype=float), bins).T)
+        curves.append(means(np.column_stack([trace[name].to_numpy() for name in CURVES]), bins).T)
         # The angle's epochs divide the budget, of which the first population is a part.
-        epoch = (trace["evaluation"] - 1) * EPOCHS // trace["evaluation"].iloc[-1]
-        calls = trace.groupby([trace["operator"].astype(str), epoch]).size().unstack(fill_value=0)
-        shares.append(calls / calls.sum())
-    mean = pd.concat(shares).groupby(level=0).sum() / len(shares)
+        evaluation, operator = trace["evaluation"].to_numpy(), trace["operator"].chunk(0)
+        calls = np.zeros((len(operator.dictionary), EPOCHS))
+        np.add.at(calls, (operator.indices.to_numpy(), (evaluation - 1) * EPOCHS // evaluation[-1]), 1)
+        for name, share in zip(operator.dictionary.to_pylist(), calls / calls.sum(axis=0), strict=True):
+            shares[name] += share / len(seeds)
     entropy, cost, angle = np.stack(curves, axis=1)
-    return Runs(entropy, cost, angle, dict(zip(mean.index, mean.to_numpy(), strict=True)))
+    return Runs(entropy, cost, angle, dict(sorted(shares.items())))

@@ -1,9 +1,9 @@
 """The size of a study, and how its experiments are run."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from aos.checks import whole
 from aoslab.results import ResultFolder
@@ -24,6 +24,11 @@ class Plan:
         whole("budget", self.budget, SMALLEST_BUDGET)
         if (self.out / "config.yaml").exists():
             raise ValueError(f"{self.out} holds an experiment's results: choose another out=")
+
+    def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        from aoslab.workers import share_out
+
+        return share_out(function, items, self.jobs)
 
     def sweep(self, settings: Mapping[Key, tuple[str, list[str]]]) -> dict[Key, ResultFolder]:
         """Run what is missing of the settings, each a folder's name and its overrides, as one sweep."""
