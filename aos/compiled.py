@@ -1,15 +1,18 @@
 """The decorators behind every compiled kernel."""
 
 import inspect
-import os
+import linecache
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import is_jitted
+
+from aos.kernel_cache import SharedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -58,14 +61,16 @@ def _compile(function: F, cache: bool = True, **options: Any) -> F:
     # Numba's cache watches only a kernel's own file. The name, which is part of the cache's key,
     # makes it watch the files of the kernels that this one may call, too.
     stamps = [
-        (other.py_func.__qualname__, os.path.getmtime(inspect.getfile(other.py_func)))
+        other.py_func.__qualname__
         for other in function.__globals__.values()
         if (is_jitted(other) or isinstance(other, _Inner)) and other.py_func.__module__ != function.__module__
     ]
-    function.__qualname__ += f"_{zlib.crc32(repr(stamps).encode()):08x}"
+    source = "".join([*stamps, *linecache.getlines(inspect.getfile(function), function.__globals__)])
+    function.__qualname__ += f"_{zlib.crc32(source.encode()):08x}"
     # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
     options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-    try:
-        return numba.njit(cache=cache, **options)(function)
-    except RuntimeError:  # nowhere to write a cache: a read-only install with no home
-        return numba.njit(**options)(function)
+    dispatcher = numba.njit(**options)(function)
+    if cache and is_jitted(dispatcher):  # it is not, under NUMBA_DISABLE_JIT
+        with suppress(RuntimeError):  # nowhere to write a cache: a read-only install with no home
+            SharedCache(dispatcher)
+    return cast(F, dispatcher)

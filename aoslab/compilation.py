@@ -1,53 +1,26 @@
-"""Watch Numba: say when it compiles, and let workers take turns at it."""
+"""Tell a command that it, or one of its workers, has had to compile."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-from numba.core import event
-
-import aos.clock  # noqa: F401  # it must listen first, for its clock to stand still while we wait our turn
+from aos.kernel_cache import on_miss
 
 
-class Loading(event.Listener):
-    """Follows the sections in which Numba looks a kernel up in its cache, and compiles it if it must.
-
-    Once one process that shares the folder `meeting` has had to compile, they all enter these sections one at
-    a time. So the first compiles a kernel, and the others find it in the cache. With a warm cache none waits.
-    """
+class Loading:
+    """A process that misses a kernel leaves a mark in `meeting`, which a command's processes share."""
 
     def __init__(self) -> None:
         self.meeting: Path | None = None
-        self._depth = 0
-        self._turn: FileLock | None = None
 
     @property
     def has_compiled(self) -> bool:
         return self.meeting is not None and (self.meeting / "compiling").exists()
 
-    def on_start(self, section: event.Event) -> None:
-        if section.kind == "numba:compile":
-            if self.meeting and self.meeting.exists() and section.data["dispatcher"].stats.cache_path:
+    def mark(self) -> None:
+        if self.meeting:
+            with suppress(FileNotFoundError):  # a cluster's job may outlive its command
                 (self.meeting / "compiling").touch()
-                self._take_turn()
-            return
-        self._depth += 1
-        if self._depth == 1 and self.has_compiled:
-            self._take_turn()
-
-    def on_end(self, section: event.Event) -> None:
-        if section.kind == "numba:compile":
-            return
-        self._depth -= 1
-        if self._depth == 0 and self._turn:
-            self._turn.release()
-            self._turn = None
-
-    def _take_turn(self) -> None:
-        if self.meeting and not self._turn:
-            self._turn = FileLock(self.meeting / "turn.lock")
-            self._turn.acquire()
 
 
 loading = Loading()
-event.register("numba:compiler_lock", loading)
-event.register("numba:compile", loading)
+on_miss.append(loading.mark)

@@ -16,7 +16,9 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from aos.rehearsal import rehearsing
 from aoslab.compilation import loading
+from aoslab.rehearsals import rehearse_run
 from ea import Search
 
 
@@ -73,7 +75,8 @@ def progress_bar() -> Iterator[Bar]:
     thread = threading.Thread(target=redraw, daemon=True)
     # Some releases of Rich print an empty line when a bar stops, even a disabled one.
     shown = nullcontext() if bar._progress.disable else bar._progress
-    with tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True) as meeting, shown:
+    folder = tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True)
+    with folder as meeting, shown, rehearsing(rehearse_run):
         loading.meeting = Path(meeting)
         thread.start()
         try:

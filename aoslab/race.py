@@ -14,9 +14,11 @@ import numpy as np
 from numba.core.event import install_recorder
 
 from aos.clock import running_time
+from aos.rehearsal import rehearsing
 from aoslab.configuration import Config, compose
 from aoslab.experiment import MAX_POPULATION_BYTES, build
 from aoslab.overrides import key_of
+from aoslab.rehearsals import rehearse_solve
 from ea import Search
 from sat import Formula, read
 from sat.output import closing_lines, cost_line
@@ -74,7 +76,7 @@ class Race:
         limit, said_compiling = self._config["time_limit"] or math.inf, False
         self._thread.start()
         try:
-            with install_recorder("numba:compile") as compiling:
+            with rehearsing(rehearse_solve), install_recorder("numba:compile") as compiling:
                 while self._take_news() and self._seconds() < limit:
                     if compiling.buffer and not said_compiling:
                         said_compiling = True

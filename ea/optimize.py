@@ -14,11 +14,12 @@ from aos.checks import number, positive, whole
 from aos.clock import running_time
 from aos.parts import Floats
 from aos.randomness import Seed
+from aos.rehearsal import rehearsing
 from ea.checkpoint import Checkpoint, Diverged
 from ea.minimisation import Limits, Minimisation, MinimizeResult, read_callback
 from ea.parts import Watcher
 from ea.real.objective import MapLike, Objective
-from ea.real.portfolio import default_operators, portfolio_options
+from ea.real.portfolio import default_operators, portfolio_options, rehearse
 from ea.search import Search
 
 BUDGET_PER_COORDINATE = 10_000
@@ -106,7 +107,8 @@ def minimize(
     run = begin()
     try:
         try:
-            return run.run()
+            with rehearsing(rehearse):
+                return run.run()
         except Diverged:
             assert journal
             journal.begin_leg()

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aos.checks import whole
-from aos.compiled import kernel
+from aos.compiled import int64, kernel
 from aos.randomness import Seed, State, Stream, below
 from sat.formula import MAX_SIZE, MAX_VARIABLES, Formula
 
@@ -25,4 +25,4 @@ def _draw(variables: NDArray[np.int32], state: State, literals: NDArray[np.int32
         for place in range(literals.shape[1]):  # the first k steps of a Fisher-Yates shuffle
             other = place + below(state, len(variables) - place)
             variables[place], variables[other] = variables[other], variables[place]
-            literals[clause, place] = variables[place] * (2 * below(state, 2) - 1)
+            literals[clause, place] = variables[place] * (2 * below(state, int64(2)) - 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import inner_kernel, long_kernel
+from aos.compiled import inner_kernel, int64, long_kernel
 from aos.randomness import State, Stream, below
 from sat.clauses import Indices
 from sat.local_search import LocalSearch
@@ -65,16 +65,16 @@ def _sweeps(walk: Walk, sweep: Sweep, soft_too: bool, ticks: int, state: State) 
     while used < ticks and tally.false:
         for literal in range(2 * n):
             demanded[literal] = fixed[literal >> 1] = 0
-        waiting = 0
+        waiting = int64(0)
         for clause in range(len(full_sums)):
             walk.sums[clause] = full_sums[clause]
-            if full_sums[clause] < ONE + ONE and (soft_too or is_hard(walk, clause)):
+            if full_sums[clause] < ONE + ONE and (soft_too or is_hard(walk, u32(clause))):
                 waiting = _demand(sweep, u32(full_sums[clause]), waiting)
         if not (changed and tally.hard):
             clause = walk.false[below(state, tally.false)]
             first = walk.starts[clause]
             waiting = _demand(
-                sweep, walk.literals[first + below(state, walk.starts[clause + 1] - first)], waiting
+                sweep, walk.literals[first + below(state, int64(walk.starts[clause + 1] - first))], waiting
             )
         tally.false, tally.hard, tally.soft = 0, 0, 0.0
 
@@ -110,11 +110,11 @@ def _fix(walk: Walk, sweep: Sweep, variable: Int, soft_too: bool, waiting: int) 
         clause = walk.occurrences[place]
         total = walk.sums[clause] = walk.sums[clause] - (ONE + falling)
         if soft_too or is_hard(walk, clause):
-            waiting = _demand(sweep, sole(total, 2 * len(walk.values), place), waiting)
+            waiting = _demand(sweep, u32(sole(total, 2 * len(walk.values), place)), waiting)
         if not total:
             walk.false[walk.tally[0].false] = clause
             walk.tally[0].false += 1
-            charge(walk, clause, 1)
+            charge(walk, clause, int64(1))
     return waiting
 
 

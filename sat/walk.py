@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import inner_kernel, long_kernel
+from aos.compiled import inner_kernel, int64, long_kernel
 from aos.parts import Floats
 from sat.clauses import Clauses, Indices
 
@@ -70,7 +70,7 @@ def new_walk(clauses: Clauses) -> Walk:
 
 
 @inner_kernel
-def sole(total: np.uint64, n: int, place: int) -> np.uint64:
+def sole(total: np.uint64, n: int, place: Int) -> np.uint64:
     """The only term in a clause's sum; if it has none or several, one of the `SPARE` slots from n on.
 
     A write to a spare slot is cheaper than a branch that cannot be predicted. They are used in turn, as
@@ -100,11 +100,11 @@ def load(walk: Walk, penalties: Indices | None) -> None:
             variable = u64(walk.literals[place] >> 1)
             total += (ONE + variable) * u64(walk.values[variable] ^ (walk.literals[place] & 1))
         walk.sums[clause] = total
-        walk.breaks[sole(total, n, clause)] += _penalty(penalties, clause)
+        walk.breaks[sole(total, n, u64(clause))] += _penalty(penalties, u32(clause))
         if not total:
             walk.false[tally.false], walk.places[clause] = clause, tally.false
             tally.false += 1
-            charge(walk, clause, 1)
+            charge(walk, u32(clause), int64(1))
     tally.best, tally.since_best = np.inf, len(walk.trail)
     keep_if_best(walk)
 
@@ -149,9 +149,9 @@ def flip(walk: Walk, penalties: Indices | None, rising: Int) -> tuple[Any, Any, 
     tally.false = n_false
     if penalties is not None and walk.weighted:
         for index in range(n_made):
-            charge(walk, walk.made[index], -1)
+            charge(walk, walk.made[index], int64(-1))
         for index in range(still_false, n_false):
-            charge(walk, walk.false[index], 1)
+            charge(walk, walk.false[index], int64(1))
     else:
         tally.hard = n_false
     walk.trail[u32(min(tally.since_best, n))] = variable

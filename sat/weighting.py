@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from aos.compiled import inner_kernel, long_kernel
+from aos.compiled import inner_kernel, int64, long_kernel
 from aos.randomness import State, Stream, below, uniform
 from sat.clauses import Indices
 from sat.local_search import LocalSearch, penalties_of
-from sat.walk import Int, Walk, flip, is_hard, load, sole, u32
+from sat.walk import Int, Walk, flip, is_hard, load, sole, u32, u64
 
 _PERIODS = (10, 4, 40)
 _FLAT_CHANCE = 0.15
@@ -87,7 +87,7 @@ def _in_view(walk: Walk, index: int) -> np.uint32:
 def _best_flip(walk: Walk, makes: NDArray[np.int64], first: int, state: State) -> tuple[np.uint32, int, int]:
     """The best literal of the false clauses in view, its gain, and how many were looked at."""
     best, highest, looked = u32(0), -(2**63), 0
-    salt = below(state, 2**31) * 2 + 1
+    salt = below(state, int64(2**31)) * 2 + 1
     for index in range(first, first + min(walk.tally[0].false, _WINDOW)):
         clause = _in_view(walk, index)
         for place in range(walk.starts[clause], walk.starts[u32(clause + 1)]):
@@ -123,7 +123,7 @@ def _lower(walk: Walk, penalties: Penalties, makes: NDArray[np.int64]) -> None:
     for index in range(counts[0]):
         clause = raised[index]
         now[clause] -= base[clause]
-        walk.breaks[sole(walk.sums[clause], len(walk.values), index)] -= base[clause]
+        walk.breaks[sole(walk.sums[clause], len(walk.values), u64(index))] -= base[clause]
         if not walk.sums[clause]:
             _add_makes(walk, makes, clause, -np.int64(base[clause]))
         raised[u32(kept)] = clause

@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from aos import Controller, LastImpact, Projection, RawCredit, Uniform
 from aos.compiled import kernel
 from aos.parts import Floats
+from ea.evolution import evolve
 from ea.milestones import Milestones
 from ea.parts import Brood, Operator
 from ea.population import Population
 from ea.real.cma import CMAES
 from ea.real.differential import DifferentialEvolution
+from ea.real.objective import Objective
 from ea.real.quasi_newton import BFGS
 
 
@@ -20,6 +23,14 @@ def default_operators() -> list[Operator]:
 def portfolio_options() -> dict[str, Any]:
     """The keywords of `evolve` or `Search` that the pool needs."""
     return {"gain": Milestones(), "replacement": KeepBestChild(), "population_size": 20}
+
+
+def rehearse() -> None:
+    """Compile the pool's kernels, while a first `minimize` is busy with the controller's."""
+    idle: dict[str, Any] = {"impact": LastImpact(), "evaluation": Projection(), "credit": RawCredit()}
+    for operator in default_operators():
+        controller = Controller([operator], selector=Uniform(), **idle)
+        evolve(Objective(sum, [(0, 1)] * 2), controller, budget=100, seed=1, **portfolio_options())
 
 
 class KeepBestChild:

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import time
@@ -116,22 +115,3 @@ def test_a_killed_sweep_run_again_equals_one_left_alone(run, contents, shadows):
     assert "found from before" in run(f"{line} out=killed").out
     run(f"{line} out=alone")
     assert contents("killed") == contents("alone")
-
-
-def test_processes_that_need_one_kernel_compile_it_once(here):
-    Path("kernels.py").write_text(
-        "from aos.compiled import kernel\n@kernel\ndef first(): return 1\n@kernel\ndef second(): return 2"
-    )
-    code = (
-        "import pathlib, sys, kernels; from aoslab.compilation import loading\n"
-        "loading.meeting = pathlib.Path(); kernels.first()\n"
-        "print(loading.has_compiled, flush=True); input()\n"
-        "kernels.second(); print(len(kernels.second.stats.cache_misses))"
-    )
-    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(here / "cache")}
-    processes = [subprocess.Popen([sys.executable, "-c", code], env=environment, **options) for _ in range(2)]
-    assert [process.stdout.readline() for process in processes] == ["True\n"] * 2
-    for process in processes:
-        process.stdin.write("now\n")
-    assert sorted(process.communicate()[0] for process in processes) == ["0\n", "1\n"]
