@@ -21,13 +21,14 @@ from ea.real.problem import BoxProblem
 DIMENSIONS = (2, 10, 30, 50)
 NOISE = {4: 0.4, 17: 0.2, 24: 0.1, 25: 0.1}
 UNBOUNDED = (7, 25)  # their range is only where a search starts; the optimum lies outside it
+_SHIFT_THEMSELVES = (1, 2, 4)  # so cheap that a separate shift would add half to the price of one point
 
 # number: function, range, bias, whether it is rotated
 SINGLE: dict[int, tuple[Callable[..., None], tuple[float, float], float, bool]] = {
-    1: (functions.sphere, (-100, 100), -450, False),
-    2: (functions.prefix_sums, (-100, 100), -450, False),
+    1: (functions.shifted_sphere, (-100, 100), -450, False),
+    2: (functions.shifted_prefix_sums, (-100, 100), -450, False),
     3: (functions.elliptic, (-100, 100), -450, True),
-    4: (functions.prefix_sums, (-100, 100), -450, False),
+    4: (functions.shifted_prefix_sums, (-100, 100), -450, False),
     5: (functions.largest, (-100, 100), -310, False),
     6: (functions.rosenbrock, (-100, 100), 390, False),
     7: (functions.griewank, (0, 600), -180, True),
@@ -127,12 +128,15 @@ class Single(CEC2005):
 
     def evaluate(self, rows: Array) -> Array:
         rows = self.as_rows(rows)
-        if self._rotation:
-            z = self._rotation.apply(_waves(rows) if self.function == 12 else rows)[0]
-        else:
-            shift(rows, self._centre, z := np.empty(rows.shape))
         costs = np.empty(len(rows))
-        self._block(z, self.optimum, costs)
+        if self.function in _SHIFT_THEMSELVES:
+            self._block(rows, self._centre, self.optimum, costs)
+        elif self._rotation is None:
+            shift(rows, self._centre, z := np.empty(rows.shape))
+            self._block(z, self.optimum, costs)
+        else:
+            z = self._rotation.apply(_waves(rows) if self.function == 12 else rows)
+            self._block(z[0], self.optimum, costs)
         if self.noise:
             disturb(costs, self.noise, self.optimum, self._noise_state)
         return costs

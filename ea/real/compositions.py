@@ -18,6 +18,7 @@ from ea.real.functions import (
     rastrigin,
     schaffer,
     sphere,
+    squared_distance,
     weierstrass,
 )
 
@@ -138,9 +139,7 @@ def blend(
     for row in range(rows.shape[0]):
         top = top_weight = top_sum = all_weight = all_sum = plain_sum = 0.0
         for part in range(PARTS):
-            distance = 0.0
-            for i in range(n):
-                distance += (rows[row, i] - centres[part, i]) * (rows[row, i] - centres[part, i])
+            distance = squared_distance(rows[row], centres[part])
             weight = math.exp(-distance / (2.0 * n * widths[part] * widths[part]))
             height = scales[part] * heights[part, row] + 100.0 * part
             if weight > top:

@@ -1,6 +1,6 @@
 """The classic test functions, as kernels over a batch of points.
 
-Each takes points `z`, a row each, and sets `costs` to `bias` plus its values. It may overwrite `z`.
+Most take points `z`, a row each, and set `costs` to `bias` plus their values. They may overwrite `z`.
 The formulas are those of Suganthan et al. (2005).
 """
 
@@ -51,12 +51,27 @@ def sphere(z: Array, bias: float, costs: Array) -> None:
 
 
 @summing_kernel
-def prefix_sums(z: Array, bias: float, costs: Array) -> None:
-    """Σ (z₀ + … + zᵢ)², Schwefel's problem 1.2"""
-    for row in range(z.shape[0]):
+def shifted_sphere(x: Array, centre: Array, bias: float, costs: Array) -> None:
+    """‖x − centre‖²"""
+    for row in range(x.shape[0]):
+        costs[row] = squared_distance(x[row], centre) + bias
+
+
+@summing_kernel
+def squared_distance(point: Array, other: Array) -> float:
+    total = 0.0
+    for i in range(len(point)):
+        total += (point[i] - other[i]) * (point[i] - other[i])
+    return total
+
+
+@summing_kernel
+def shifted_prefix_sums(x: Array, centre: Array, bias: float, costs: Array) -> None:
+    """Σ (z₀ + … + zᵢ)² for z = x − centre, Schwefel's problem 1.2"""
+    for row in range(x.shape[0]):
         prefix = total = 0.0
-        for i in range(z.shape[1]):
-            prefix += z[row, i]
+        for i in range(x.shape[1]):
+            prefix += x[row, i] - centre[i]
             total += prefix * prefix
         costs[row] = total + bias
 
