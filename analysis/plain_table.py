@@ -43,5 +43,7 @@ def plain_numbers(
         odd = _OPEN_QUOTE + "|^$" * spaced + rf'|^[\s"]*({"|".join(marks)})' * (place == 0)
         if pc.any(pc.match_substring_regex(table[place], odd, ignore_case=True)).as_py():
             return None
-    values = np.array([table[place].to_numpy() for place in places]).T
+    values = np.empty((len(table), len(places)), order="F")
+    for column, place in zip(values.T, places, strict=True):
+        column[:] = table[place].to_numpy()
     return values if np.isfinite(values[:, :-1]).all() else None

@@ -82,6 +82,10 @@ def rows() -> Iterator[Row]:
             name, timed, "SciPy's differential evolution", overhead(scipy_de, 10, 7500, function), 10
         )
     yield compare(name, timed, "pygmo's `de`", overhead(pygmo_de, 10, 50_000), 1)
+    short = "`minimize`, overhead for each call, 10-D Rosenbrock, 1,000 calls"
+    yield compare(
+        short, overhead(ours, 10, 1000), "SciPy's differential evolution", overhead(scipy_de, 10, 1000), 2
+    )
     yield compare(work(100), overhead(ours, 100, 50_000), "pycma", overhead(pycma, 100, 2000), 5)
     yield compare(work(1000), overhead(ours, 1000, 20_000), "pycma", overhead(pycma, 1000, 800), 5, rounds=3)
     yield compare(

@@ -14,6 +14,7 @@ from analysis.tables import read_table
 from aoslab.report import write_comparison
 from aoslab.results import ResultFolder
 from aoslab.sweep import run_sweep
+from benchmarks.processes import write_log
 from benchmarks.timing import Row, compare
 
 SETTINGS = 10
@@ -36,8 +37,7 @@ def multiplied(source: ResultFolder, out: Path, runs: int) -> Path:
 
 
 def table_row(path: Path) -> Row:
-    values = np.random.default_rng(0).normal(size=(200_000, 11))
-    pd.DataFrame(values, columns=[*(f"x{k}" for k in range(10)), "cost"]).to_csv(path, index=False)
+    write_log(path, 200_000)
     return compare(
         "Reading a CSV table of 200,000 individuals, a row",
         lambda: len(read_table(path).values),
