@@ -27,6 +27,7 @@ def neighbours(distances: Floats, unit: float, costs: Floats) -> Neighbours:
     """From the squared distances of a block to itself, which are the first columns."""
     ranks = np.empty(len(costs))
     _beaten(costs, costs, ranks)
+    ranks = 0.5 + ranks / (2 * len(costs) - 2)
     baseline, spacing, copies = _nearest(distances, 0, ranks)
     return Neighbours(costs.copy(), ranks, baseline, spacing * unit, copies)
 
@@ -49,14 +50,14 @@ def pull(previous: Neighbours, distances: Floats, unit: float, costs: Floats) ->
 
 
 @kernel
-def _beaten(costs: Floats, others: Floats, ranks: Floats) -> int:
-    """The pairs that a cost wins, less those that it loses. The `ranks` hold if the others are the costs."""
+def _beaten(costs: Floats, others: Floats, margins: Floats) -> int:
+    """For each cost, the others that it beats less those that beat it. Returns the sum."""
     total = 0
     for i in range(len(costs)):
         margin = 0
         for j in range(len(others)):
             margin += int(costs[i] < others[j]) - int(costs[i] > others[j])
-        ranks[i] = 0.5 + margin / (2 * len(costs) - 2)
+        margins[i] = margin
         total += margin
     return total
 
@@ -70,7 +71,7 @@ def _nearest(distances: Floats, first: int, ranks: Floats) -> tuple[float, float
     size = len(ranks)
     mean_rank, mean_distance, copies = 0.0, 0.0, 0.0
     for i in range(size):
-        distances[i, i] = math.inf
+        distances[i, i] = math.inf  # until its row is done, so that none is its own nearest
     for i in range(size):
         row, lowest = distances[i, first:], ordinal(math.inf)
         for j in range(size):

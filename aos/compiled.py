@@ -58,19 +58,25 @@ class _Inner:
 
 
 def _compile(function: F, cache: bool = True, **options: Any) -> F:
-    # Numba's cache watches only a kernel's own file. The name, which is part of the cache's key,
-    # makes it watch the files of the kernels that this one may call, too.
-    stamps = [
+    function.__qualname__ += f"_{_stamp(function):08x}"
+    # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
+    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(**options)(function)
+    if cache:
+        with suppress(RuntimeError):  # nowhere to write a cache: a read-only install with no home
+            SharedCache(dispatcher).install()
+    return cast(F, dispatcher)
+
+
+def _stamp(function: Callable[..., Any]) -> int:
+    """A checksum of a kernel's file, and of the stamps of the kernels that it may call.
+
+    Numba's cache watches only the kernel's own file. Its key holds the name, and so the stamp.
+    """
+    names = [
         other.py_func.__qualname__
         for other in function.__globals__.values()
         if (is_jitted(other) or isinstance(other, _Inner)) and other.py_func.__module__ != function.__module__
     ]
-    source = "".join([*stamps, *linecache.getlines(inspect.getfile(function), function.__globals__)])
-    function.__qualname__ += f"_{zlib.crc32(source.encode()):08x}"
-    # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
-    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(**options)(function)
-    if cache and is_jitted(dispatcher):  # it is not, under NUMBA_DISABLE_JIT
-        with suppress(RuntimeError):  # nowhere to write a cache: a read-only install with no home
-            SharedCache(dispatcher)
-    return cast(F, dispatcher)
+    linecache.checkcache(file := inspect.getfile(function))
+    return zlib.crc32("".join([*names, *linecache.getlines(file, function.__globals__)]).encode())

@@ -21,8 +21,10 @@ class SharedCache(FunctionCache):
         super().__init__(dispatcher.py_func)
         self._lock_file = Path(self.cache_path, f"{dispatcher.__module__}.{dispatcher.__name__}.lock")
         self._turn = ExitStack()
-        self._compile = dispatcher.compile
-        dispatcher._cache, dispatcher.compile = self, self._compile_in_turn
+        self._dispatcher, self._compile = dispatcher, dispatcher.compile
+
+    def install(self) -> None:
+        self._dispatcher._cache, self._dispatcher.compile = self, self._compile_in_turn
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         if (found := super().load_overload(sig, target_context)) is not None:
@@ -32,9 +34,10 @@ class SharedCache(FunctionCache):
         for listener in on_miss:
             listener()
         with suppress(OSError, NotImplementedError):  # some file systems have no locks
-            self._turn.enter_context(FileLock(self._lock_file, timeout=_LONGEST_WAIT))
+            # A singleton lets this process in again, for a kernel that calls itself or its namesake.
+            self._turn.enter_context(FileLock(self._lock_file, timeout=_LONGEST_WAIT, is_singleton=True))
         return super().load_overload(sig, target_context)
 
     def _compile_in_turn(self, sig: Any) -> Any:
-        with global_compiler_lock, self._turn:
+        with global_compiler_lock, self._turn:  # the first keeps other threads off the second
             return self._compile(sig)

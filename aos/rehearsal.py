@@ -9,6 +9,8 @@ from pathlib import Path
 
 from aos.kernel_cache import on_miss
 
+_begun: set[Callable[[], None]] = set()  # once is enough, however many threads or calls there are
+
 
 @contextmanager
 def rehearsing(rehearsal: Callable[[], None]) -> Iterator[None]:
@@ -17,12 +19,10 @@ def rehearsing(rehearsal: Callable[[], None]) -> Iterator[None]:
     It is a function of some module, which uses kernels on toy data and so leaves them in the cache. Nothing
     depends on it: whatever it has not compiled in time is compiled here.
     """
-    is_first = True
 
     def start() -> None:
-        nonlocal is_first
-        if is_first:
-            is_first = False
+        if rehearsal not in _begun:
+            _begun.add(rehearsal)
             with suppress(OSError):
                 if _has_spare_python():
                     at_end.callback(at_end.enter_context(_launch(rehearsal)).kill)

@@ -16,9 +16,7 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from aos.rehearsal import rehearsing
 from aoslab.compilation import loading
-from aoslab.rehearsals import rehearse_run
 from ea import Search
 
 
@@ -75,8 +73,7 @@ def progress_bar() -> Iterator[Bar]:
     thread = threading.Thread(target=redraw, daemon=True)
     # Some releases of Rich print an empty line when a bar stops, even a disabled one.
     shown = nullcontext() if bar._progress.disable else bar._progress
-    folder = tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True)
-    with folder as meeting, shown, rehearsing(rehearse_run):
+    with tempfile.TemporaryDirectory(prefix="aos-", ignore_cleanup_errors=True) as meeting, shown:
         loading.meeting = Path(meeting)
         thread.start()
         try:

@@ -38,15 +38,17 @@ def main(argv: list[str]) -> int:
         for group in sorted(set(sources.loader.list_groups("")) - {"hydra", "__pycache__"}):
             print(f"  {group:<13}{', '.join(sources.options(group))}")
         return 0
+    from aos.rehearsal import rehearsing
     from aoslab.closing import close, show_config
     from aoslab.plan import make_plan
     from aoslab.progress import progress_bar
+    from aoslab.rehearsals import rehearse_run
     from aoslab.sweep import run_plan
 
     if arguments.cfg:
         show_config(arguments.cfg, arguments.overrides, sources, arguments.multirun)
         return 0
-    with progress_bar() as bar:
+    with progress_bar() as bar, rehearsing(rehearse_run):
         plan = make_plan(arguments.overrides, sources, arguments.multirun)
         tally = run_plan(plan, bar)
     close(plan, tally)

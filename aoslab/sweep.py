@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aos.checks import whole
+from aos.rehearsal import rehearsing
 from aoslab.cluster import through_launcher
 from aoslab.configuration import compose
 from aoslab.plan import Experiment, Plan, by_problem, check_all
 from aoslab.progress import Bar, progress_bar
+from aoslab.rehearsals import rehearse_run
 from aoslab.store import Store
 from aoslab.workers import Outcome, Task, locally
 
@@ -29,7 +31,7 @@ def run_sweep(settings: Iterable[Sequence[str]], jobs: int | None = None) -> lis
     It runs only the seeds that are missing, on `jobs` cores or on all, and writes no page.
     """
     jobs = None if jobs is None else whole("jobs", jobs)
-    with progress_bar() as bar:
+    with progress_bar() as bar, rehearsing(rehearse_run):
         configs = [compose(setting) for setting in settings]
         if not all(config["out"] for config in configs):
             raise ValueError("each setting needs an out=FOLDER of its own")

@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -33,6 +33,7 @@ class Task:
 
 
 Watch = Callable[[Search], None]
+Meanwhile = Callable[[], None] | None
 Outcome = tuple[Task, str]
 """A task, and why it failed, or nothing."""
 
@@ -41,7 +42,7 @@ def locally(
     tasks: list[Task],
     jobs: int | None,
     watch: Watch | None = None,
-    meanwhile: Callable[[], None] | None = None,
+    meanwhile: Meanwhile = None,
 ) -> Iterator[Outcome]:
     """Run tasks on `jobs` cores, or on all.
 
@@ -94,17 +95,14 @@ def _best_so_far(search: Search) -> str:
     return f"The best of {search.evaluations} evaluations cost {cost}:\n{text}"
 
 
-def _in_workers(tasks: list[Task], jobs: int, meanwhile: Callable[[], None] | None) -> Iterator[Outcome]:
+def _in_workers(tasks: list[Task], jobs: int, meanwhile: Meanwhile) -> Iterator[Outcome]:
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     waiting = iter(tasks)
     while True:
         started: dict[int, Task] = {}
         try:
-            outcomes = _in_parallel(waiting, jobs, started)
-            if meanwhile:
-                meanwhile()
-            yield from outcomes
+            yield from _in_parallel(waiting, jobs, started, meanwhile)
             return
         except TerminatedWorkerError:
             # A dead worker takes the whole pool with it. Alone, each task shows whether it was the cause.
@@ -116,26 +114,36 @@ def _in_workers(tasks: list[Task], jobs: int, meanwhile: Callable[[], None] | No
                     yield task, Store(task.folder).record_failure(task.seed, cause)
 
 
-def _in_parallel(tasks: Iterator[Task], jobs: int, started: dict[int, Task]) -> Iterator[Outcome]:
+def _in_parallel(
+    tasks: Iterator[Task], jobs: int, started: dict[int, Task], meanwhile: Meanwhile = None
+) -> Iterator[Outcome]:
     def numbered() -> Iterator[tuple[int, Task]]:
         for number, task in enumerate(tasks):
             started[number] = task
             yield number, task
 
     outcomes = _dispatch(_perform_numbered, numbered(), jobs, "generator_unordered")
-    return ((started.pop(number), failure) for number, failure in outcomes)
+    try:
+        if meanwhile:
+            meanwhile()
+    except BaseException as error:  # only from within its generator does joblib stop the workers
+        outcomes.throw(error)
+    for number, failure in outcomes:
+        yield started.pop(number), failure
 
 
 def _perform_numbered(numbered: tuple[int, Task]) -> tuple[int, str]:
     return numbered[0], _perform(numbered[1])
 
 
-def share_out(function: Callable[[Any], Any], items: Iterable[Any], jobs: int | None) -> Iterator[Any]:
+def share_out(function: Callable[[Any], Any], items: Iterable[Any], jobs: int | None) -> list[Any]:
     """`map` on `jobs` cores or on all, in the workers that ran the seeds if they are still there."""
-    return map(function, items) if jobs == 1 else _dispatch(function, items, jobs or -1, "generator")
+    return list(map(function, items) if jobs == 1 else _dispatch(function, items, jobs or -1, "generator"))
 
 
-def _dispatch(function: Callable[[Any], Any], items: Iterable[Any], jobs: int, order: str) -> Iterator[Any]:
+def _dispatch(
+    function: Callable[[Any], Any], items: Iterable[Any], jobs: int, order: str
+) -> Generator[Any, None, None]:
     from joblib import Parallel, delayed, parallel_config
 
     command = os.getpid(), os.getcwd(), loading.meeting

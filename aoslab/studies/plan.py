@@ -1,6 +1,6 @@
 """The size of a study, and how its experiments are run."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,7 +25,7 @@ class Plan:
         if (self.out / "config.yaml").exists():
             raise ValueError(f"{self.out} holds an experiment's results: choose another out=")
 
-    def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         from aoslab.workers import share_out
 
         return share_out(function, items, self.jobs)

@@ -21,7 +21,6 @@ from ea.real.problem import BoxProblem
 DIMENSIONS = (2, 10, 30, 50)
 NOISE = {4: 0.4, 17: 0.2, 24: 0.1, 25: 0.1}
 UNBOUNDED = (7, 25)  # their range is only where a search starts; the optimum lies outside it
-_SHIFT_THEMSELVES = (1, 2, 4)  # so cheap that a separate shift would add half to the price of one point
 
 # number: function, range, bias, whether it is rotated
 SINGLE: dict[int, tuple[Callable[..., None], tuple[float, float], float, bool]] = {
@@ -124,12 +123,14 @@ class Single(CEC2005):
         if function == 12:
             self._centre = _waves(self.minimiser)
             matrix = np.hstack([_stored(12, "a", n, n), _stored(12, "b", n, n)]).T
+        # These two are so cheap that a separate shift would add a third to the price of one point.
+        self._shifts_itself = self._block in (functions.shifted_sphere, functions.shifted_prefix_sums)
         self._rotation = None if matrix is None else Rotation(self._centre[None], matrix[None])
 
     def evaluate(self, rows: Array) -> Array:
         rows = self.as_rows(rows)
         costs = np.empty(len(rows))
-        if self.function in _SHIFT_THEMSELVES:
+        if self._shifts_itself:
             self._block(rows, self._centre, self.optimum, costs)
         elif self._rotation is None:
             shift(rows, self._centre, z := np.empty(rows.shape))

@@ -27,6 +27,19 @@ def test_a_cached_kernel_follows_an_edit_two_files_away(tmp_path):
     assert [answer_with(1), answer_with(22)] == [1, 22]
 
 
+def test_a_cached_kernel_follows_an_edit_that_is_reloaded(tmp_path):
+    (tmp_path / "lowest.py").write_text("from aos.compiled import kernel\n@kernel\ndef value(): return 1\n")
+    (tmp_path / "top.py").write_text(
+        "from lowest import kernel, value\n@kernel\ndef answer(): return value()\n"
+    )
+    code = (
+        "import importlib, pathlib, lowest, top; top.answer(); file = pathlib.Path('lowest.py')\n"
+        "file.write_text(file.read_text().replace('1', '22'))\n"
+        "importlib.reload(lowest); print(importlib.reload(top).answer())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "22\n"
+
+
 def test_python_cannot_call_an_inner_kernel():
     with pytest.raises(TypeError, match="not callable"):
         inner_kernel(lambda: 1)()

@@ -15,6 +15,9 @@ def first(): return 1
 @kernel
 def second(): return 2
 
+@kernel
+def factorial(n): return 1 if n < 2 else n * factorial(n - 1)
+
 def rehearsal():
     second()
     pathlib.Path("pid").write_text(str(os.getpid()))
@@ -57,6 +60,11 @@ def test_processes_that_need_one_kernel_compile_it_once(python):
     assert sorted(process.communicate()[0] for process in processes) == ["2 0\n", "2 1\n"]
 
 
+def test_a_process_does_not_wait_for_its_own_lock(python):
+    lines = "import numpy, aos.kernel_cache as c; c._LONGEST_WAIT = 1e6", "print(factorial(numpy.int32(5)))"
+    assert python(*lines).communicate(timeout=60) == ("120\n", "")
+
+
 def test_a_kernel_compiles_where_files_cannot_be_locked(python, tmp_path):
     python("pathlib.Path(first.stats.cache_path, 'kernels.first.lock').mkdir()").communicate()
     assert python("print(first())").communicate() == ("1\n", "")
@@ -75,6 +83,13 @@ def test_a_rehearsal_fills_the_cache_and_ends_with_its_block(python, tmp_path):
 def test_a_rehearsal_that_fails_does_no_harm(python, tmp_path):
     assert python("with rehearsing(failure): first(); wait(); print(second())").communicate() == ("2\n", "")
     assert (tmp_path / "rehearsed").exists()
+
+
+@needs_a_spare_core
+def test_blocks_that_overlap_share_one_rehearsal(python):
+    spy = "import aos.rehearsal as r; launch = r._launch; r._launch = lambda f: print('launch') or launch(f)"
+    blocks = "with rehearsing(failure), rehearsing(failure): first(); second()"
+    assert python(spy, blocks).communicate() == ("launch\n", "")
 
 
 @pytest.mark.parametrize("cause", ["first()", "import sys; sys.executable = '/opt/frozen-app'"])

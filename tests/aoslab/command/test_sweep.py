@@ -115,3 +115,15 @@ def test_a_killed_sweep_run_again_equals_one_left_alone(run, contents, shadows):
     assert "found from before" in run(f"{line} out=killed").out
     run(f"{line} out=alone")
     assert contents("killed") == contents("alone")
+
+
+def test_ctrl_c_while_the_command_prepares_its_page_stops_the_workers(here):
+    code = (
+        "import sys, aoslab.sweep; from aoslab.cli import main\n"
+        "def interrupt(plan): raise KeyboardInterrupt\n"
+        "aoslab.sweep._load_for_page = interrupt\n"
+        "sys.exit(main('run runs=8 jobs=2 budget=1e9 target=null keep=[] out=out'.split()))"
+    )
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    said = [line for line in ended.stderr.splitlines() if not line.startswith("Compiling")]
+    assert ended.returncode == 130 and len(said) == 1 and said[0].startswith("aos: interrupted")
