@@ -141,7 +141,7 @@ class Race:
 
     def _search(self, solver: Solver, seed: int) -> None:
         def start(problem: SatProblem) -> Search:
-            size = self._config["population"] * problem.row_length * np.dtype(problem.row_type).itemsize
+            size = self._config["population"] * problem.row_length * problem.row_type.itemsize
             if size > MAX_POPULATION_BYTES:
                 raise ValueError(f"the population would take {size / 1e9:,.1f} GB: give a smaller one")
             search = build(self._config, problem).search(seed)

@@ -48,7 +48,7 @@ class Crossover:
             clauses.occurrence_starts,
             clauses.occurrences,
             rng.state,
-            np.empty(problem.row_length + 1, np.uint32),
+            problem.scratch,
             child,
         )
         return Brood(child, parent, None, (cost + clauses.constant,), True)

@@ -27,13 +27,18 @@ class SatProblem:
         self.clauses = formula.clauses
         self.n_genes = len(self.clauses.variables)
         self.row_length = self.n_genes + len(self.clauses.weights)
-        self.row_type = np.uint8 if self.clauses.longest < 256 else np.uint32
+        self.row_type = np.dtype(np.uint8 if self.clauses.longest < 256 else np.uint32)
         self.diversity = Entropy(self.n_genes)
 
     @cached_property
     def walk(self) -> Walk:
         """The state that local searches share."""
         return new_walk(self.clauses)
+
+    @cached_property
+    def scratch(self) -> Indices:
+        """Room for a list of variables or of clauses, which a crossover needs only while it holds the GIL."""
+        return np.zeros(self.row_length + 1, np.uint32)
 
     def sample(self, n: int, rng: Stream) -> Rows:
         return self.prepare(rng.integers(2, size=(n, self.n_genes), dtype=np.uint8))
