@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -93,7 +94,7 @@ class Objective(BoxProblem):
         if self._map:
             return self._map(function, list(rows))
         if self._processes == 1:
-            return map(function, rows)
+            return map(function, islice(rows, len(rows)))  # an array ends by raising, which is slow
         self._pool = self._pool or Workers(function, self._processes)
         return self._pool.map(rows)
 
