@@ -58,6 +58,9 @@ class _Inner:
 
 
 def _compile(function: F, cache: bool = True, **options: Any) -> F:
+    # As plain Python, their integers would overflow in other ways.
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        raise ValueError("aoslab's kernels run only when compiled: unset NUMBA_DISABLE_JIT")
     function.__qualname__ += f"_{_stamp(function):08x}"
     # No kernel is passed as an argument, so none needs the wrapper for that, which takes time to compile.
     options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
