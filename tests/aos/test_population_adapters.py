@@ -10,7 +10,6 @@ from pymoo.algorithms.soo.nonconvex.ga import GA
 from pymoo.core.crossover import Crossover
 from pymoo.core.mutation import Mutation
 from pymoo.operators.crossover.sbx import SBX
-from pymoo.operators.mutation.gauss import GaussianMutation
 from pymoo.operators.mutation.pm import PM
 from pymoo.optimize import minimize
 from pymoo.problems import get_problem
@@ -80,10 +79,10 @@ def test_pymoo_children_come_in_the_order_of_a_plain_crossover():
 
 
 def test_the_seed_of_pymoo_repeats_the_run_with_both_operators():
-    mutation = AdaptiveMutation([PM(), GaussianMutation()])
+    mutation = AdaptiveMutation([PM(), Scatter()])  # pymoo's GaussianMutation repairs without the seed
     algorithm = GA(pop_size=20, crossover=AdaptiveCrossover([SBX(eta=2), SBX(eta=30)]), mutation=mutation)
-    first, again, other = (solve(algorithm, generations=8, seed=seed).F for seed in (1, 1, 2))
-    assert first == again != other
+    first, again, other = (solve(algorithm, generations=8, seed=seed).pop.get("X") for seed in (1, 1, 2))
+    assert first.tolist() == again.tolist() != other.tolist()
 
 
 @pytest.mark.parametrize(
