@@ -6,6 +6,8 @@ from numbers import Real
 from types import ModuleType
 from typing import Any, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
@@ -37,6 +39,13 @@ def whole(name: str, value: Any, low: float = 1, high: float = 10**15) -> int:
     if not number(name, value, low, high).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value!r}")
     return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    """True or false. A word such as "no" would otherwise count as true."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be true or false, not {value!r}")
+    return bool(value)
 
 
 def has_methods(name: str, part: T, *methods: str) -> T:

@@ -119,7 +119,8 @@ class Replacement(Protocol):
     """Decides which children enter the population, and in whose place. A plain function will do.
 
     It draws any random numbers from `population.rng`. It may also have `reset()` and `watch(state)`. A batch
-    comes as one brood, whose `batch` is not None.
+    comes as one brood, whose `batch` is not None. If it has `wants_restart(population)`, and that returns
+    true before an ask, the search draws a new random population.
     """
 
     def __call__(self, population: Population, brood: Brood) -> None:

@@ -32,7 +32,7 @@ _FLOAT = np.dtype(np.float64)
 class Search:
     """An evolutionary search that you drive: `ask` for broods, fill in their costs, and `tell`.
 
-    The first brood is the first population. `evolve` drives a `Search` for you.
+    The first brood is the first population, and a restart's is another. `evolve` drives a `Search` for you.
 
     Parameters
     ----------
@@ -70,6 +70,8 @@ class Search:
         The evaluations that have been told.
     failures : int
         Those of them that gave NaN or +inf.
+    restarts : int
+        How often the replacement has had a new population drawn.
 
     Examples
     --------
@@ -116,12 +118,15 @@ class Search:
         self.population: Population = None  # type: ignore[assignment]  # until the first tell
         self.evaluations = 0
         self.failures = 0
+        self.restarts = 0
         self.best_found_at = 0
         self.elapsed = 0.0
         """The part of a time limit that has passed, which is the progress of a run with no budget."""
 
         self._asked = 0
         self._initial = initial
+        self._awaits_population = False
+        self._wants_restart = getattr(self.replacement, "wants_restart", None)
         self._prepare = getattr(problem, "prepare", None)
         self._genes = getattr(problem, "genes", None)
         self._gain_per_child = batch_method(self.gain, "per_child", "before", "after")
@@ -141,8 +146,12 @@ class Search:
     def ask(self) -> list[Brood]:
         """The next broods to evaluate. There are none once the budget is spent."""
         population, controller = self.population, self.controller
-        if population is None:
-            return [] if self._asked else [self._first_population()]
+        if self._awaits_population:
+            return []
+        if population is None or (
+            self._wants_restart and self._wants_restart(population) and self._may_restart()
+        ):
+            return [self._random_population()]
         broods = []
         enough = self._asked + self.offspring
         while self._asked < enough and self._asked < self.budget:
@@ -189,7 +198,7 @@ class Search:
             self.evaluations += size
             if self.observer is not None:
                 self.observer.observe(self._genes(rows) if self._genes else rows, costs)
-            if population is None:
+            if self._awaits_population:
                 self._begin(rows, costs)
                 return
 
@@ -215,23 +224,37 @@ class Search:
                 )
                 self.controller.tell_batch(batch, noted[0], diversity_gains=noted[1])
 
+    def _may_restart(self) -> bool:
+        """Not while children of the old population are out, nor if the new one could have none."""
+        return self._asked == self.evaluations and self._asked + self.population_size < self.budget
+
     def _begin(self, rows: Rows, costs: Floats) -> None:
-        self.population = Population(self.problem, rows, costs, self.offspring, self._replacement_seed)
-        self.trace.skip(costs)
-        if self.population.best_cost < math.inf:
+        self._awaits_population = False
+        if self.population is None:
+            self.population = Population(self.problem, rows, costs, self.offspring, self._replacement_seed)
+            self.trace.begin(costs)
+            is_new_best = self.population.best_cost < math.inf
+        else:
+            self.restarts += 1
+            self.population.replace_all(rows, costs)
+            self.trace.skip(costs)
+            is_new_best = self.population.settle(rows, costs)
+        if is_new_best:
             self.best_found_at = self.evaluations
 
-    def _first_population(self) -> Brood:
-        self._asked = int(min(self.population_size, self.budget))
-        rows = np.array(self.problem.sample(self._asked, self.rng))
-        if rows.ndim < 2 or len(rows) != self._asked:
-            raise ValueError(f"sample({self._asked}) must return that many rows, not shape {rows.shape}")
+    def _random_population(self) -> Brood:
+        size = int(min(self.population_size, self.budget))
+        rows = np.array(self.problem.sample(size, self.rng))
+        if rows.ndim < 2 or len(rows) != size:
+            raise ValueError(f"sample({size}) must return that many rows, not shape {rows.shape}")
         if self._prepare:
             rows = self._prepare(rows)
-        if self._initial is not None:
+        if self._initial is not None and self.population is None:
             given = np.asarray(self._initial)
             given = self._prepare(given) if self._prepare else rows_like(rows, given, "initial")
             rows[: len(given)] = given[: len(rows)]
+        self._asked += size
+        self._awaits_population = True
         return Brood(rows)
 
     def _ready_operators(self) -> list[Any] | None:

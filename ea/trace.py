@@ -48,11 +48,17 @@ class Trace:
         """The number by which `add` knows an operator."""
         return self._codes.setdefault(label, len(self._codes))
 
-    def skip(self, costs: Floats) -> None:
-        """Count the first population, whose individuals are not children."""
+    def begin(self, costs: Floats) -> None:
+        """Count the first population."""
         if self._evaluations:
             raise ValueError("this trace holds another run: give each run a Trace of its own")
-        self._evaluations, self._best = len(costs), costs.min()
+        self.skip(costs)
+
+    def skip(self, costs: Floats) -> None:
+        """Count a random population, whose individuals are not children."""
+        self.flush()
+        self._evaluations += len(costs)
+        self._best = min(self._best, costs.min())
 
     def add(self, code: int, theta: float, costs: Floats, mean_cost: float, diversity: float) -> None:
         self._broods += (len(costs), code, theta, mean_cost, diversity)

@@ -21,6 +21,9 @@ brings_for:
     operators: de
     offspring: ${population}
     operators=real: {in_turn: true, tournament: 8}
+    replacement.restart: false  # a mutation may well leave a point
+  real steady de:
+    replacement=parent: {restart: true}
   real moving:  # replacing parents cannot widen a population again, and neither can DE alone
     selector: pm
     gain: child

@@ -12,7 +12,7 @@ ADAPTIVE_DE = Recipe(
     impact=FadingImpact(),
     angle=Fixed(1.1),  # quality weighs twice as much as diversity
     gain=SurvivingMovement(),
-    replacement=ReplaceParent(),
+    replacement=ReplaceParent(restart=True),
     population_size=40,
     offspring=40,
 )

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from aos.checks import flag
 from aos.randomness import Stream
 from ea.parts import Brood, Operator
 from ea.population import Population
@@ -76,8 +77,7 @@ def paper_operators(tournament: int = 2, in_turn: bool = False) -> list[Operator
     in_turn
         If true, each operator is wrapped in `InTurn`, and makes one child for each individual in turn.
     """
-    if not isinstance(in_turn, bool):
-        raise ValueError(f"in_turn must be true or false, not {in_turn!r}")
+    in_turn = flag("in_turn", in_turn)
     crossovers = [replace(crossover, tournament=tournament) for crossover in paper_crossovers()]
     pool: list[Any] = [*crossovers, NonUniformMutation(0.1), UniformReset(0.1), UniformReset(1.0)]
     return list(map(InTurn, pool)) if in_turn else pool

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aos.checks import whole
+from aos.checks import flag, whole
 from aos.parts import Floats
 from ea.real.box import BoxProblem
 from ea.real.workers import Workers
@@ -61,9 +61,7 @@ class Objective(BoxProblem):
             raise ValueError(f"the objective must be a function, not {function!r}")
         if not isinstance(args, tuple | list):
             raise ValueError(f"args must be a tuple, such as (data,), not {type(args).__name__}")
-        for name, flag in (("vectorized", vectorized), ("maximize", maximize)):
-            if not isinstance(flag, bool | np.bool_):
-                raise ValueError(f"{name} must be true or false, not {flag!r}")
+        vectorized, maximize = flag("vectorized", vectorized), flag("maximize", maximize)
         self.function, self.args = function, tuple(args)
         self.sign = -1.0 if maximize else 1.0
         self.vectorized = vectorized and workers == 1

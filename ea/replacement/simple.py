@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass
 
+from aos.checks import flag
 from ea.parts import Brood
 from ea.population import Population
 from ea.selection import parents_of
+
+_ONE_POINT = 1e-6
+"""Near a smooth minimum, rounding makes all costs equal at a diversity of about 1e-8. Equal costs in a wider
+population mean a plateau, which it does better to cross than to leave."""
 
 
 @dataclass
@@ -31,10 +36,26 @@ class ReplaceParent:
     """Each child takes the place of its parent, unless it is worse, as in differential evolution.
 
     A child whose operator names no parent competes with the individual that is nearest to it.
+
+    Parameters
+    ----------
+    restart
+        If true, the search draws a new random population once the present one has shrunk to a point and all
+        its costs are equal. Differential evolution cannot leave such a point. The best so far is kept aside.
     """
+
+    restart: bool = False
+
+    def __post_init__(self) -> None:
+        self.restart = flag("replacement.restart", self.restart)
 
     def __call__(self, population: Population, brood: Brood) -> None:
         population.replace_unless_worse(parents_of(population, brood), brood.rows, brood.costs)
+
+    def wants_restart(self, population: Population) -> bool:
+        if not (self.restart and population.diversity < _ONE_POINT and len(population) > 1):
+            return False
+        return population.costs.min() == population.costs.max()
 
 
 @dataclass

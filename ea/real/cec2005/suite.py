@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aos.checks import whole
+from aos.checks import flag, whole
 from aos.randomness import Stream
 from ea.real.box import BoxProblem
 from ea.real.cec2005 import compositions, functions
@@ -97,8 +97,7 @@ def cec2005(function: int, dimension: int = 10, noise: bool = True) -> "CEC2005"
     function, dimension = whole("function", function, 1, 25), whole("dimension", dimension)
     if dimension not in DIMENSIONS:
         raise ValueError(f"dimension must be 2, 10, 30 or 50 for CEC2005, not {dimension}")
-    if not isinstance(noise, bool):
-        raise ValueError(f"noise must be true or false, not {noise!r}")
+    noise = flag("noise", noise)
     return (Single if function in SINGLE else Composition)(function, dimension, noise)
 
 

@@ -18,8 +18,8 @@ from ea.population import Population
 from ea.real.box import BoxProblem
 from ea.real.operators.axes import PrincipalAxes
 
-STRATEGIES = ("rand/1", "rand/2", "best/1", "current-to-pbest/1", "current-to-rand/1")
-_RAND_1, _RAND_2, _BEST_1, _TO_PBEST, _TO_RAND = range(len(STRATEGIES))
+STRATEGIES = ("rand/1", "rand/2", "best/1", "pbest/1", "current-to-pbest/1", "current-to-rand/1")
+_RAND_1, _RAND_2, _BEST_1, _PBEST_1, _TO_PBEST, _TO_RAND = range(len(STRATEGIES))
 DE_LABEL = re.compile(rf"({'|'.join(STRATEGIES)})-(\d*\.?\d+)-(\d*\.?\d+)(-eig)?", re.IGNORECASE)
 
 _ELITE_SHARE = 0.2
@@ -42,11 +42,12 @@ class Differential:
     | `rand/1` | r₁ + F·(r₂ − r₃) |
     | `rand/2` | r₁ + F·(r₂ − r₃) + F·(r₄ − r₅) |
     | `best/1` | best + F·(r₁ − r₂) |
+    | `pbest/1` | pbest + F·(r₁ − r₂) |
     | `current-to-pbest/1` | x + F·(pbest − x) + F·(r₁ − r₂) |
     | `current-to-rand/1` | x + K·(r₁ − x) + F·(r₂ − r₃), with K uniform from 0 to 1 |
 
-    pbest is one of the best fifth of the population. As in JADE, the r₂ of that strategy is half the time
-    one of the individuals that were replaced last.
+    pbest is one of the best fifth of the population. As in JADE, the r₂ of the two strategies that use it
+    is half the time one of the individuals that were replaced last.
 
     The child takes one random gene from the mutant, and each other gene with the chance `CR`. The rest are
     the parent's. A gene that would leave the box goes midway between the parent's and the bound.
@@ -54,7 +55,7 @@ class Differential:
     Parameters
     ----------
     strategy
-        One of the five above.
+        One of the six above.
     F
         The scale of the differences, above 0 and at most 2.
     CR
@@ -180,8 +181,9 @@ def _mutate(
     base, toward, away, pull, subtracted = parent, parent, parent, scale, rows[b]
     if strategy == _BEST_1:
         base = ranking[0]
-    elif strategy == _TO_PBEST:
-        toward = ranking[below(state, max(int(_ELITE_SHARE * size), int64(1)))]
+    elif strategy in (_PBEST_1, _TO_PBEST):
+        pbest = ranking[below(state, max(int(_ELITE_SHARE * size), int64(1)))]
+        base, toward = (pbest, parent) if strategy == _PBEST_1 else (parent, pbest)
         subtracted = archive[b] if uniform(state) < 0.5 else subtracted
     elif strategy == _TO_RAND:
         toward, pull = _another(state, size, parent, a, b, b, b), uniform(state)
@@ -235,8 +237,8 @@ def _another(state: State, size: int, a: int, b: int, c: int, d: int, e: int) ->
 
 
 def de_operators(
-    strategies: Sequence[str] = ("rand/1", "current-to-pbest/1"),
-    F: Sequence[float] = (0.5, 0.8),
+    strategies: Sequence[str] = ("pbest/1", "current-to-pbest/1"),
+    F: Sequence[float] = (0.5, 0.9),
     CR: Sequence[float] = (0, 0.95),
     eigen_CR: Sequence[float] = (0.5,),
 ) -> list[Operator]:

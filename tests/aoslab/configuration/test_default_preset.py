@@ -12,9 +12,9 @@ from ea.real import ADAPTIVE_DE, cec2005
 each_problem = pytest.mark.parametrize("problem", ["random_sat", "cec2005"])
 
 
-def diversity(problem, *overrides):
+def diversity(problem, *overrides, seed=1):
     config = compose([f"problem={problem}", "observer=none", "target=null", *overrides])
-    return build(config).evolve(1).trace.diversity
+    return build(config).evolve(seed).trace.diversity
 
 
 @each_problem
@@ -72,8 +72,21 @@ def test_on_a_rotated_function_choosing_ends_far_below_uniform_choice():
     assert mean_best(*line) + 450 < 0.01 * (mean_best(*line, "selector=uniform") + 450)
 
 
+@pytest.mark.parametrize(("pool", "restarts"), [("de", True), ("[rand/1-0.5-0.9]", True), ("real", False)])
+def test_only_differential_evolution_restarts(pool, restarts):
+    assert compose(["problem=cec2005", f"operators={pool}"])["replacement"]["restart"] is restarts
+
+
 def test_on_vectors_a_lower_fixed_angle_keeps_more_diversity():
-    levels = [diversity("cec2005", f"angle.theta={theta}").mean() for theta in ("0", "1.1", "pi/2")]
+    levels = [
+        np.mean(
+            [
+                diversity("cec2005", f"angle.theta={theta}", "budget=5000", seed=seed).mean()
+                for seed in range(8)
+            ]
+        )
+        for theta in ("0", "pi/4", "pi/2")
+    ]
     assert levels == sorted(levels, reverse=True)
 
 

@@ -43,6 +43,7 @@ def population_of(rows, bound=100):
         ("rand/1", 0, [1, 0.3, -0.3]),
         ("rand/2", 0, [1, 0.3, -0.3, 0.3, -0.3]),
         ("best/1", 0, [0.3, -0.3]),
+        ("pbest/1", 0, [0.3, -0.3]),
         ("current-to-pbest/1", 0.7, [0.3, -0.3]),
     ],
 )
@@ -52,7 +53,7 @@ def test_a_mutant_is_its_formula_over_different_individuals(strategy, own, other
     for turn in range(70):
         brood = operator(population, rng)
         (weights,), (parent,) = brood.rows, brood.parent
-        weights[0] -= {"best/1": 1, "current-to-pbest/1": 0.3}.get(strategy, 0)
+        weights[0] -= {"best/1": 1, "pbest/1": 1, "current-to-pbest/1": 0.3}.get(strategy, 0)
         assert parent == turn % 7 and weights[parent] == approx(own)
         rest = np.delete(weights, parent)
         assert sorted(rest[abs(rest) > 1e-9]) == approx(sorted(others))
@@ -67,8 +68,9 @@ def test_current_to_rand_goes_a_uniform_share_of_the_way():
         assert sorted(brood.rows[0]) == approx(sorted([-2, 2, 0, 0, 0, own, 1 - own]))
 
 
-def test_pbest_subtracts_an_individual_that_was_replaced_half_the_time():
-    population, operator, rng = population_of(np.ones((10, 1))), Differential(STRATEGIES[3], 1, 1), Stream(1)
+@pytest.mark.parametrize("strategy", ["pbest/1", "current-to-pbest/1"])
+def test_pbest_subtracts_an_individual_that_was_replaced_half_the_time(strategy):
+    population, operator, rng = population_of(np.ones((10, 1))), Differential(strategy, 1, 1), Stream(1)
     population.archive()
     ReplaceParent()(population, Brood(np.zeros((10, 1)), range(10), costs=np.zeros(10)))
     assert np.mean([operator(population, rng).rows for _ in range(1000)]) == approx(-0.5, abs=0.05)
