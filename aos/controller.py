@@ -187,10 +187,12 @@ class Controller(Generic[Operator]):
         cost
             The work that the application took, in any one unit, such as evaluations or seconds.
         """
-        try:
-            quality, diversity, cost = float(quality_gain), float(diversity_gain), float(cost)
-        except (TypeError, OverflowError) as error:
-            raise ValueError(f"gains and costs must be numbers: {error}") from None
+        quality, diversity = quality_gain, diversity_gain
+        if not (type(quality) is float and type(diversity) is float and type(cost) is float):
+            try:
+                quality, diversity, cost = float(quality), float(diversity), float(cost)
+            except (TypeError, OverflowError) as error:
+                raise ValueError(f"gains and costs must be numbers: {error}") from None
         if not 0.0 < cost < _INF:
             raise ValueError(f"cost must be above 0 and finite, not {cost}")
         index: int | None = self._last_asked

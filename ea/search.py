@@ -86,6 +86,10 @@ class Search:
     200
     """
 
+    # A default on the class, since Python reads attributes more slowly once an object has thirty.
+    elapsed = 0.0
+    """The part of a time limit that has passed, which is the progress of a run with no budget."""
+
     def __init__(
         self,
         problem: Problem,
@@ -120,8 +124,6 @@ class Search:
         self.failures = 0
         self.restarts = 0
         self.best_found_at = 0
-        self.elapsed = 0.0
-        """The part of a time limit that has passed, which is the progress of a run with no budget."""
 
         self._asked = 0
         self._initial = initial
