@@ -22,7 +22,7 @@ class Row:
 
     def __str__(self) -> str:
         ratio = statistics.median(self.ratios)
-        verdict = "met" if ratio >= self.target else f"**missed by {1 - ratio / self.target:.0%}**"
+        verdict = "met" if ratio >= self.target else f"**missed by {max(1 - ratio / self.target, 0.01):.0%}**"
         cells = [
             self.work,
             duration(statistics.median(self.ours)),
