@@ -1,5 +1,6 @@
 """Replacements that ignore the angle."""
 
+import math
 from dataclasses import dataclass
 
 from aos.checks import flag
@@ -10,6 +11,8 @@ from ea.selection import parents_of
 _ONE_POINT = 1e-6
 """Near a smooth minimum, rounding makes all costs equal at a diversity of about 1e-8. Equal costs in a wider
 population mean a plateau, which it does better to cross than to leave."""
+_EQUAL_COSTS = 1e-12
+"""As a share of the cost. An objective's rounding errors can keep costs from ever being exactly equal."""
 
 
 @dataclass
@@ -40,8 +43,8 @@ class ReplaceParent:
     Parameters
     ----------
     restart
-        If true, the search draws a new random population once the present one has shrunk to a point and all
-        its costs are equal. Differential evolution cannot leave such a point. The best so far is kept aside.
+        If true, the search draws a new random population once the present one has shrunk to a point and its
+        costs agree to twelve digits. Differential evolution cannot leave such a point. The best is kept.
     """
 
     restart: bool = False
@@ -55,7 +58,8 @@ class ReplaceParent:
     def wants_restart(self, population: Population) -> bool:
         if not (self.restart and population.diversity < _ONE_POINT and len(population) > 1):
             return False
-        return population.costs.min() == population.costs.max()
+        lowest, highest = float(population.costs.min()), float(population.costs.max())
+        return math.isclose(lowest, highest, rel_tol=_EQUAL_COSTS)
 
 
 @dataclass

@@ -59,6 +59,11 @@ def test_the_best_the_budget_and_the_trace_count_every_population():
     assert np.array_equal(trace["best"], np.minimum.accumulate(seen)[trace["evaluation"] - 1])
 
 
+def test_rounding_errors_in_the_objective_do_not_hold_a_restart_back():
+    errors = np.random.default_rng(0)
+    assert adaptive_de(lambda x: 1 + x @ x + 1e-13 * errors.random(), 12_345).search.restarts >= 2
+
+
 def test_a_wide_population_on_a_plateau_goes_on():
     assert adaptive_de(lambda x: 1.0, 400).search.restarts == 0
 
