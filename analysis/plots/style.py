@@ -27,6 +27,7 @@ STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,  # a user's name may hold $
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # a layout then measures text as wide as a browser draws it
     "text.color": INK,
     "svg.fonttype": "none",
     "svg.hashsalt": "aoslab",
@@ -132,6 +133,7 @@ def cost_scale(axes: Axes, direction: str, costs: ArrayLike) -> None:
     else:
         floor = 10 ** np.floor(np.log10(max(positive.min(), positive.max() * 1e-30)))
         set_scale("symlog", linthresh=floor, linscale=max(0.5, np.log10(positive.max() / floor) / 6))
+        axes.autoscale(axis="x" if direction == "x" else "y")  # a linear margin would reach far below 0
     axis.get_major_locator().set_params(numticks=7)
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
     axis.set_minor_locator(ticker.NullLocator())

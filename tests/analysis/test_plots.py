@@ -8,7 +8,7 @@ import pytest
 
 from analysis import Observer, plots, wording
 from analysis.diagnosis import diagnose
-from analysis.plots import timeline
+from analysis.plots import style, timeline
 from analysis.plots.epochs import Moments
 from analysis.report.one_run import diagnosis_page, write_controller_page
 from aos import AlwaysMoving, Controller, Fixed
@@ -123,3 +123,12 @@ def test_no_name_in_the_compass_covers_another_or_a_dot(stem):
         dots = axes.transData.transform(axes.collections[0].get_offsets())
         assert len(boxes) >= 5 and all(box.count_overlaps(boxes) == 1 for box in boxes)
         assert not any(box.count_contains(dots) for box in boxes)
+
+
+def test_costs_that_reach_zero_get_no_negative_decades():
+    _, (axes,) = style.panels(1, 1, 3)
+    axes.plot(costs := [1e4, 1, 1e-8, 0])
+    axes.get_ylim()  # which settles the limits on the linear scale
+    style.cost_scale(axes, "y", costs)
+    low, high = axes.get_ylim()
+    assert -1e-8 < low <= 0 and high >= 1e4
