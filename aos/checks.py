@@ -48,6 +48,11 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def as_list(values: Any) -> list[Any]:
+    """A parameter that takes a list, or a single value in place of one."""
+    return list(values) if isinstance(values, list | tuple) else [values]
+
+
 def has_methods(name: str, part: T, *methods: str) -> T:
     """An object that fits the Protocol with these methods."""
     if isinstance(part, type):

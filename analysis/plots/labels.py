@@ -28,11 +28,11 @@ def name_points(
     centres = np.vstack([points, others])
     halves = np.vstack([np.column_stack([radii, radii]), np.full(others.shape, 0.02)])
     corner = np.array([axes.get_xlim()[1], axes.get_ylim()[1]])
+    ways = np.array([(math.cos(turn), math.sin(turn)) for turn in _DIRECTIONS] * len(_GAPS))
+    gaps = np.repeat(_GAPS, len(_DIRECTIONS))[:, None]
     written: list[int] = []
     for name, point, radius in zip(names, points, radii, strict=False):
         half = np.array([_CHARACTER_WIDTH * len(name), _LINE_HEIGHT]) / 2
-        ways = np.array([(math.cos(turn), math.sin(turn)) for turn in _DIRECTIONS] * len(_GAPS))
-        gaps = np.repeat(_GAPS, len(_DIRECTIONS))[:, None]
         anchors = point + ways * (radius + gaps)
         places = anchors + np.sign(ways.round(1)) * half
         covers = (abs(places[:, None] - centres) < half + halves).all(axis=2).any(axis=1)

@@ -69,8 +69,8 @@ def _settings_table(folders: list[ResultFolder]) -> Table:
     is_one_problem = len({entry.problem for entry in entries}) == 1
     for entry in entries[: 2 * _MOST_ROWS]:
         runs = entry.folder.runs()
-        name = entry.setting if is_one_problem else f"{entry.problem} {entry.setting}".strip()
-        rows.append((name or entry.folder.path.name, len(runs), runs["best"].median(), runs["best"].min()))
+        name = entry.setting if is_one_problem else f"{entry.problem} {entry.setting}"
+        rows.append((name, len(runs), runs["best"].median(), runs["best"].min()))
     if len(folders) > len(rows):
         rows.append((f"and {len(folders) - len(rows):,} more", "", "", ""))
     return _table(["setting", "runs", "median best", "lowest"], rows)

@@ -32,9 +32,8 @@ def config_loader(folders: list[Path]) -> ConfigLoader:
     GlobalHydra.instance().clear()
     YamlFolders.folders = folders
     try:
-        base: dict[str, Any] = (
-            {"version_base": "1.3"} if hydra.__version__.startswith("1.3") else {}
-        )  # 1.4 drops it
+        # Hydra 1.4 has no `version_base`.
+        base: dict[str, Any] = {"version_base": "1.3"} if hydra.__version__.startswith("1.3") else {}
         hydra.initialize(config_path=None, job_name="aos", **base)
         return GlobalHydra.instance().config_loader()
     finally:

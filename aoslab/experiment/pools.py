@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from aos.checks import as_list
 from aos.pool import label_of
 from ea.parts import Operator
 from ea.real.box import BoxProblem
@@ -27,7 +28,7 @@ def listed(members: list[Any]) -> list[Operator]:
     pool = []
     for member in members:
         if not isinstance(member, str | int):
-            pool += as_pool(member)
+            pool += as_list(member)
         elif match := _REAL_NAME.fullmatch(str(member)):
             pool.append(_REAL[match[1].lower()](float(match[2])))
         elif match := DE_LABEL.fullmatch(str(member)):
@@ -35,10 +36,6 @@ def listed(members: list[Any]) -> list[Operator]:
         else:
             pool.append(Crossover(str(member)))
     return pool
-
-
-def as_pool(operators: Any) -> list[Operator]:
-    return list(operators) if isinstance(operators, list | tuple) else [operators]
 
 
 def check_fit(pool: list[Operator], problem: Any, problem_name: str) -> None:

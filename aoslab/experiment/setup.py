@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from aos import Controller
+from aos.checks import as_list
 from aos.randomness import Stream
 from aoslab.experiment.nodes import instantiate
-from aoslab.experiment.pools import as_pool, check_fit
+from aoslab.experiment.pools import check_fit
 from aoslab.keys import STAGES, Config
 from ea import Result, Search, evolve
 from ea.parts import Problem
@@ -51,7 +52,7 @@ def build(config: Config, problem: Problem | None = None, observer: Any = None) 
 
     problem = part("problem") if problem is None else problem
     observer = part("observer") if observer is None else observer
-    pool = as_pool(part("operators"))
+    pool = as_list(part("operators"))
     check_fit(pool, problem, config["choices"]["problem"])
     controller = Controller(pool, **{group: part(group) for group in ("selector", *STAGES, "angle")})
     options = {

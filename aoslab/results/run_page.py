@@ -10,6 +10,7 @@ from analysis.report import one_run
 from analysis.report.comparison import setting_sections
 from analysis.report.page import Page, Section, Table
 from analysis.wording import OLDER_START, count, number
+from aos import Track
 from aoslab.keys import Config
 from aoslab.results.aggregate import gather, sample_trace
 from aoslab.results.labels import Named, as_typed, flat_keys
@@ -67,12 +68,15 @@ def _tracked_levels(config: Config, evaluations: pd.Series, history: pd.DataFram
     levels = np.ravel(config["angle"]["target"])
     if levels.dtype.kind not in "if":  # a function of the user's
         return np.nan
-    progress: Any = np.nan if len(levels) > 1 else 0.0
+    if len(levels) == 1:
+        return levels[0]
     if config["budget"] is not None:
-        progress = (evaluations - 1) / config["budget"]
+        progress = (evaluations.to_numpy() - 1) / config["budget"]
     elif history is not None:
         progress = np.interp(evaluations, history["evaluation"], history["progress"])
-    return np.interp(progress, np.linspace(0, 1, len(levels)), levels)
+    else:
+        return np.nan
+    return list(map(Track(levels.tolist()).target_at, progress))
 
 
 def _descriptions(config: Config, history: pd.DataFrame) -> dict[str, str]:

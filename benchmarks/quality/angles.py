@@ -16,6 +16,7 @@ from scipy import stats
 from aoslab.configuration import compose
 from aoslab.experiment import build
 from benchmarks.quality.auto import TUNED_ON
+from benchmarks.quality.bootstrap import bootstrap
 from ea.real import cec2005
 from sat import read
 from sat.problem import SatProblem
@@ -44,9 +45,8 @@ def log_results(setting, problem):
 
 
 def with_interval(statistic, results):
-    draws = np.random.default_rng(0).integers(len(SEEDS), size=(1000, len(SEEDS)))
-    low, high = np.quantile([statistic(results[..., draw]) for draw in draws], [0.025, 0.975], axis=0)
-    return [f"{a:.2f} ({b:.2f} to {c:.2f})" for a, b, c in zip(statistic(results), low, high, strict=True)]
+    figures = zip(*bootstrap(statistic, results), strict=True)
+    return [f"{value:.2f} ({low:.2f} to {high:.2f})" for value, low, high in figures]
 
 
 def mean_ranks(results):

@@ -14,6 +14,7 @@ import numpy as np
 import aos
 from aoslab.configuration.composition import compose
 from aoslab.experiment import build
+from benchmarks.quality.bootstrap import bootstrap
 from ea import ReplaceOldest, evolve
 from sat import read
 from sat.crossovers import crossovers
@@ -56,9 +57,8 @@ def geometric_mean(costs):
 
 def interval(statistic, tables):
     """A 95% bootstrap interval over the seeds."""
-    draws = np.random.default_rng(1).integers(len(SEEDS), size=(1000, len(SEEDS)))
-    low, high = np.quantile([statistic(tables[..., draw]) for draw in draws], [0.025, 0.975])
-    return f"{statistic(tables):.2f} ({low:.2f} to {high:.2f})"
+    value, low, high = bootstrap(statistic, tables, seed=1)
+    return f"{value:.2f} ({low:.2f} to {high:.2f})"
 
 
 def main(folder):

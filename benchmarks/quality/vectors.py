@@ -16,6 +16,7 @@ from joblib import Memory
 
 from aoslab.configuration import compose
 from aoslab.experiment import build
+from benchmarks.quality.bootstrap import bootstrap
 from ea.real import bbob, de_operators
 
 FUNCTIONS, INSTANCES, FLOOR = range(1, 25), range(31, 51), 1e-8
@@ -70,9 +71,7 @@ def log_errors(minimiser, setting, dimension, budget):
 
 
 def print_row(name, errors, default):
-    draws = np.random.default_rng(0).integers(len(INSTANCES), size=(2000, len(INSTANCES)))
-    gaps = (errors - default).mean(axis=0)
-    ratio, low, high = 10 ** np.array([gaps.mean(), *np.quantile(gaps[draws].mean(axis=1), [0.025, 0.975])])
+    ratio, low, high = 10 ** np.array(bootstrap(np.mean, (errors - default).mean(axis=0), draws=2000))
     print(f"| {name} | {10 ** errors.mean():.2g} | {ratio:.3g}× ({low:.3g} to {high:.3g}) |", flush=True)
 
 

@@ -67,6 +67,12 @@ class BoxProblem:
         return rows
 
 
+def require_box(problem: Any, who_needs: str = "these operators need") -> BoxProblem:
+    if not isinstance(problem, BoxProblem):
+        raise ValueError(f"{who_needs} a problem over real vectors, with bounds")
+    return problem
+
+
 def _read_bounds(bounds: Any) -> tuple[Floats, Floats]:
     try:
         given = np.column_stack((bounds.lb, bounds.ub)) if hasattr(bounds, "lb") else list(bounds)

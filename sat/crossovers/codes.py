@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from aos.checks import as_list
 from aos.randomness import Stream
 from ea import Brood, Population
 from sat.crossovers.recombination import recombine
@@ -70,4 +71,4 @@ class Crossover:
 
 def crossovers(codes: Sequence[str] = PAPER_CODES) -> list[Crossover]:
     """A pool with a `Crossover` for each of `codes`. By default it is the twenty of di Tollo et al."""
-    return [Crossover(str(code)) for code in (codes if isinstance(codes, list | tuple) else [codes])]
+    return [Crossover(str(code)) for code in as_list(codes)]

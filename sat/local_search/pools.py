@@ -1,9 +1,9 @@
 """Pools of SAT operators that include local search."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from aos import Guaranteed
+from aos.checks import as_list
 from ea import MatchedRecord, Recipe, ReplaceWorst
 from ea.parts import Operator
 from sat.crossovers import crossovers
@@ -35,7 +35,7 @@ def local_searches(
     Balint and Schöning (2012); Thornton, Pham, Bain and Ferreira (2004); Hirsch and Kojevnikov (2005).
     """
     known = {method.label: method for method in (ProbSat, ClauseWeighting, UnitWalk)}
-    names: list[Any] = list(methods) if isinstance(methods, list | tuple) else [methods]
+    names = as_list(methods)
     if not names or any(name not in METHODS for name in names):
         raise ValueError(f"methods must list some of {', '.join(METHODS)}, not {methods!r}")
     return [known[name](effort, patience) for name in names]

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from aos.checks import number, positive
+from aos.checks import as_list, number, positive
 from aos.compiled import inner_kernel, int64, kernel, summing_kernel
 from aos.parts import Floats, Indices
 from aos.randomness import State, Stream, below, uniform
 from ea.parts import Brood, Operator
 from ea.population import Population
-from ea.real.box import BoxProblem
+from ea.real.box import require_box
 from ea.real.operators.axes import PrincipalAxes
 
 STRATEGIES = ("rand/1", "rand/2", "best/1", "pbest/1", "current-to-pbest/1", "current-to-rand/1")
@@ -116,9 +116,8 @@ class _Trials:
         self._needs_axes = any(one.eigen for one in pool)
 
     def __call__(self, population: Population, rng: Stream, indices: Indices) -> Brood:
-        box, rows, size = population.problem, population.rows, len(indices)
-        if not isinstance(box, BoxProblem):
-            raise ValueError("differential evolution needs a problem over real vectors, with bounds")
+        box = require_box(population.problem, "differential evolution needs")
+        rows, size = population.rows, len(indices)
         axes = _NO_AXES
         if self._needs_axes:
             if PrincipalAxes not in population.shared:
@@ -255,8 +254,7 @@ def de_operators(
     eigen_CR
         Further crossover rates, for operators that cross along the population's principal axes.
     """
-    given: Any = strategies, F, CR, eigen_CR
-    names, scales, rates, eigen_rates = (list(x) if isinstance(x, list | tuple) else [x] for x in given)
+    names, scales, rates, eigen_rates = map(as_list, (strategies, F, CR, eigen_CR))
     crossovers = [(rate, False) for rate in rates] + [(rate, True) for rate in eigen_rates]
     return [
         Differential(name, scale, *crossover) for name, scale, crossover in product(names, scales, crossovers)

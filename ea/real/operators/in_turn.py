@@ -9,7 +9,7 @@ from aos.parts import Floats, Indices
 from aos.randomness import State, Stream, below
 from ea.parts import Brood
 from ea.population import Population
-from ea.real.box import BoxProblem
+from ea.real.box import require_box
 from ea.real.operators.crossovers import (
     Arithmetic,
     Blend,
@@ -69,9 +69,7 @@ class _Children:
         self._settings = np.array([operator.setting for operator in pool], float)
 
     def __call__(self, population: Population, rng: Stream, indices: Indices) -> Brood:
-        box, rows, size = population.problem, population.rows, len(indices)
-        if not isinstance(box, BoxProblem):
-            raise ValueError("these operators need a problem over real vectors, with bounds")
+        box, rows, size = require_box(population.problem), population.rows, len(indices)
         parents = (population.take_turns(size) + np.arange(size)) % len(rows)
         children, scratch = rows[parents], np.empty((2, 2, rows.shape[1]))
         _vary(
@@ -98,7 +96,8 @@ def _vary(
     children: Floats,
 ) -> None:
     """`children` start as copies of their parents."""
-    pair, crossed, certain = scratch[0], scratch[1], len(rows) > 0
+    pair, crossed = scratch[0], scratch[1]
+    certain = len(rows) > 0  # true, but a literal would make Numba compile the mutations again
     for child in range(len(indices)):
         setting, parent = settings[indices[child]], parents[child]
         kind, parameter, rate = int(setting[0]), setting[1], setting[2]

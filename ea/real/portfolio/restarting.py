@@ -8,7 +8,7 @@ from aos.parts import Floats
 from aos.randomness import Stream
 from ea.parts import Brood
 from ea.population import Population
-from ea.real.box import BoxProblem
+from ea.real.box import BoxProblem, require_box
 
 MAX_DIMENSION = 10_000  # the matrices of a larger search would take gigabytes
 _ROUNDING = 4e-16  # two last places of a float
@@ -18,9 +18,7 @@ class Space:
     """The coordinates of a problem that can vary. Searches work on these alone."""
 
     def __init__(self, problem: BoxProblem) -> None:
-        if not isinstance(problem, BoxProblem):
-            raise ValueError("these operators need a problem over real vectors, with bounds")
-        lower, upper = problem.span
+        lower, upper = require_box(problem).span
         self.free = np.flatnonzero(upper > lower)
         self.free = self.free if self.free.size else np.arange(1)
         self.n = len(self.free)
