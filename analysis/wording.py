@@ -37,3 +37,8 @@ def angle(theta: float, digits: int = 2) -> str:
     if not part or abs(part * math.pi - theta) > 0.1 ** (digits + 1):
         return f"{round(theta, digits):g}"
     return f"{part.numerator if part.numerator > 1 else ''}π/{part.denominator}"
+
+
+def exact(cost: float) -> str:
+    """A cost with enough digits to tell it from a near one."""
+    return number(cost) if float(cost).is_integer() else f"{cost:,.8g}".replace("-", "−")

@@ -12,6 +12,7 @@ from aos.angles import (
 from aos.angles.feedback import Reactive, Track
 from aos.batch import Batch
 from aos.controller import Controller
+from aos.intensity import Intensity
 from aos.selectors import (
     DynamicBandit,
     Frrmab,
@@ -39,6 +40,7 @@ __all__ = [
     "Frrmab",
     "Guaranteed",
     "Guided",
+    "Intensity",
     "LastImpact",
     "LinearDecrease",
     "LinearIncrease",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from aos.parts import Indices, Mask
 
 _BOOLEANS = (bool, np.bool_)
+_LONGEST_ARGUMENT = 24
+"""A partial function's label leaves out longer arguments, such as a matrix of distances."""
 
 
 @dataclass(slots=True)
@@ -41,12 +44,7 @@ class Pool:
     def add(self, operator: Any) -> None:
         if id(operator) in self.by_identity:
             raise ValueError(f"{label_of(operator)} is in the pool already")
-        label = name = label_of(operator)
-        copies = 1
-        while label in self._labels_used:
-            copies += 1
-            label = f"{name} #{copies}"
-        self._labels_used.add(label)
+        label = new_label(operator, self._labels_used)
         self.by_identity[id(operator)] = len(self.operators)
         self.operators.append(operator)
         self.accounts.append(Account(label))
@@ -134,11 +132,26 @@ def _has_array(*operators: Any) -> bool:
     return any(isinstance(operator, np.ndarray) for operator in operators)
 
 
+def new_label(operator: Any, used: set[str]) -> str:
+    """The operator's label, with a number if `used` has it already. It is added to `used`."""
+    label = name = label_of(operator)
+    copies = 1
+    while label in used:
+        copies += 1
+        label = f"{name} #{copies}"
+    used.add(label)
+    return label
+
+
 def label_of(operator: Any) -> str:
     """The operator's `label`, or its name, in a form that holds no memory address."""
     name = getattr(operator, "label", None) or getattr(operator, "__name__", None)
     if name:
         return str(name)
+    if isinstance(operator, partial):
+        given = [*map(label_of, operator.args), *(f"{k}={label_of(v)}" for k, v in operator.keywords.items())]
+        shown = ", ".join(text for text in given if len(text) <= _LONGEST_ARGUMENT)
+        return label_of(operator.func) + (shown and f"({shown})")
     if isinstance(operator, tuple):
         return " + ".join(label_of(part) for part in operator)
     text = str(operator)

@@ -1,4 +1,4 @@
-"""The evolutionary loop, for any representation, and `minimize` for functions of real numbers."""
+"""The search loop: `evolve` for populations, `improve` for one solution, and `minimize` for functions."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from ea.gains import (
     PopulationChange,
     SurvivingMovement,
 )
+from ea.iterated import Improvement, improve
 from ea.milestones import Milestones
 from ea.parts import Brood
 from ea.population import Population
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Brood",
     "ChildGain",
+    "Improvement",
     "MatchedRecord",
     "Milestones",
     "NewRecord",
@@ -45,6 +47,7 @@ __all__ = [
     "SurvivingMovement",
     "Trace",
     "evolve",
+    "improve",
     "minimize",
     "select",
 ]

@@ -1,9 +1,12 @@
 """The one driver: it steps a search until the budget is spent or a rule stops it."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from aos import Controller
 from ea.parts import Brood, Problem, Rows
@@ -116,3 +119,18 @@ def run(
                 return stop
     search.trace.flush()
     return None
+
+
+def operator_history(search: Search) -> "pd.DataFrame":
+    """The controller's history, with the evaluation at which each of its moments came."""
+    table = search.controller.history()
+    steps = table["step"].to_numpy()
+    # Progress is the share of the budget spent before a step. A run against the clock has only its steps.
+    if search.budget < math.inf:
+        spent = table["progress"].to_numpy() * search.budget * (search.evaluations / search.spent) + 1
+    else:
+        spent = steps / max(steps[-1], 1) * search.evaluations
+    table.insert(
+        0, "evaluation", np.where(steps < steps[-1], spent, search.evaluations).round().astype(np.int64)
+    )
+    return table

@@ -45,6 +45,8 @@ class Brood:
         The angle under which the choice was made.
     whole
         False once the budget has cut the brood short. The operator's `learn` is then not called.
+    charge
+        How much of the budget the brood uses up, if that is more than its number of children.
     """
 
     rows: Rows
@@ -57,6 +59,7 @@ class Brood:
     batch: Batch[Any] | None = None
     theta: float = math.nan
     whole: bool = True
+    charge: int = 0
 
     def cut(self, n: int) -> None:
         """Keep the first `n` children."""
@@ -97,6 +100,7 @@ class Operator(Protocol):
     """Makes children from parents of its own choice. An operator with a memory may also have:
 
     - `reset()`: forget an earlier run.
+    - `adopt_seed(seed)`: take a random stream of its own from the run's seed.
     - `learn(brood)`: see its children's costs, once they have had their chance to enter the population.
     - `ready`: false while it cannot be called, as when it waits for costs.
 

@@ -25,7 +25,7 @@ from ea.state import State
 from ea.trace import Trace
 from ea.validation import check_diversity_target, count_children, count_failures, rows_like
 
-_SEARCH, _CONTROLLER, _NOISE, _OBSERVER, _REPLACEMENT = range(5)
+_SEARCH, _CONTROLLER, _NOISE, _OBSERVER, _REPLACEMENT, _OPERATORS = range(6)
 _FLOAT = np.dtype(np.float64)
 
 
@@ -87,8 +87,8 @@ class Search:
     """
 
     # A default on the class, since Python reads attributes more slowly once an object has thirty.
-    elapsed = 0.0
-    """The part of a time limit that has passed, which is the progress of a run with no budget."""
+    clock: Any = None
+    """The run's `TimeLimit`, if it has one."""
 
     def __init__(
         self,
@@ -142,8 +142,21 @@ class Search:
         for user, stream in ((self.controller, _CONTROLLER), (problem, _NOISE), (observer, _OBSERVER)):
             if user is not None and hasattr(user, "adopt_seed"):
                 user.adopt_seed(child_seed(root, stream))
+        for place, operator in enumerate(self._pool):
+            if hasattr(operator, "adopt_seed"):
+                operator.adopt_seed(child_seed(child_seed(root, _OPERATORS), place))
         self._replacement_seed = child_seed(root, _REPLACEMENT)
         self._let_watch([self.controller, self.gain, self.replacement, *self._pool])
+
+    @property
+    def elapsed(self) -> float:
+        """The part of a time limit that had passed at the last step: the progress of a run with no budget."""
+        return self.clock.share if self.clock else 0.0
+
+    @property
+    def spent(self) -> int:
+        """The budget that the broods so far have used up."""
+        return self._asked
 
     def ask(self) -> list[Brood]:
         """The next broods to evaluate. There are none once the budget is spent."""
@@ -179,7 +192,7 @@ class Search:
                 brood = self._make_batch(population, self.rng, batch.indices)
                 brood.batch = batch
             brood.theta = theta
-            self._asked += size
+            self._asked += brood.charge or size
             if not brood.prepared:
                 prepare = self._prepare
                 brood.rows = (

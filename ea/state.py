@@ -38,6 +38,9 @@ class State:
         frozen = SimpleNamespace(
             population=SimpleNamespace(best_cost=self.best),
             evaluations=self.evaluations,
+            budget=self._search.budget,
+            spent=self._search.spent,
+            clock=None,
             best_found_at=self.evaluations - self.since_best,
             observer=SimpleNamespace(snapshot=snapshot, regime=self.regime) if self.is_observed else None,
         )
@@ -58,6 +61,13 @@ class State:
     def since_best(self) -> int:
         """The evaluations since the end of the brood that last lowered `best`."""
         return self._search.evaluations - self._search.best_found_at
+
+    def allows(self, evaluations: float) -> bool:
+        """Whether the budget has room for so many more, and time is left. A long operator can ask this."""
+        search = self._search
+        return search.spent + evaluations <= search.budget and not (
+            search.clock and search.clock.share_passed() == 1
+        )
 
     @property
     def is_observed(self) -> bool:

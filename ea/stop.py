@@ -1,6 +1,5 @@
 """Rules that end a run before its budget does. The driver asks each of them after every step."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -40,17 +39,17 @@ class TimeLimit:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = positive("time_limit", seconds)
+        self.share = 0.0
         self._started = running_time()
 
     def share_passed(self) -> float:
-        return min(max((running_time() - self._started) / self.seconds, 0.0), 1.0)
+        share = (running_time() - self._started) / self.seconds
+        return 1.0 if share > 1 else share if share > 0 else 0.0
 
     def __call__(self, search: Search) -> bool:
-        share = self.share_passed()
-        # With a budget, the clock must not steer the run, or a seed would not repeat.
-        if search.budget == math.inf:
-            search.elapsed = share
-        return share == 1.0
+        search.clock = self
+        self.share = self.share_passed()
+        return self.share == 1.0
 
 
 def limits(

@@ -30,11 +30,15 @@ class Trace:
     ----------
     sink
         A function that is handed the rows as DataFrames, a chunk at a time, so that none is kept. Without
-        one, up to 524,288 rows are kept; of a longer run, evenly spaced rows and the last.
+        one, the rows are kept.
+    most_rows
+        Of a run that is longer than this, evenly spaced rows are kept, and the last.
     """
 
-    def __init__(self, sink: Callable[["pd.DataFrame"], None] | None = None) -> None:
-        self._sink = sink
+    def __init__(
+        self, sink: Callable[["pd.DataFrame"], None] | None = None, most_rows: int = KEPT_ROWS
+    ) -> None:
+        self._sink, self._most_rows = sink, most_rows
         self._codes: dict[str, int] = {}
         self._costs = array("d")
         self._broods: list[float] = []
@@ -82,7 +86,7 @@ class Trace:
             return
         self._last = {name: column[-1:].copy() for name, column in chunk.items()}
         self._kept.append(self._thinned(chunk))
-        if sum(len(kept["cost"]) for kept in self._kept) > KEPT_ROWS:
+        if sum(len(kept["cost"]) for kept in self._kept) > self._most_rows:
             self._stride *= 2
             self._kept = [self._thinned(kept) for kept in self._kept]
 

@@ -46,7 +46,7 @@ def share_grid(axes: Axes, parts: np.ndarray, columns: Sequence[str], least: flo
 
 
 @styled
-def shares(history: pd.DataFrame) -> Figure:
+def shares(history: pd.DataFrame, steered: bool = True) -> Figure:
     """Draw how often a controller chose each operator, as the run went on.
 
     Each of the 40 most used operators has a row, and darker means a larger share of the calls. The left
@@ -58,6 +58,8 @@ def shares(history: pd.DataFrame) -> Figure:
     ----------
     history : pandas.DataFrame
         The table that `Controller.history()` returns, after at least one `tell`.
+    steered : bool
+        False for a run that has no angle. The epochs are then numbered.
 
     Returns
     -------
@@ -78,8 +80,9 @@ def shares(history: pd.DataFrame) -> Figure:
     run.set_title(f"Share of calls{marks}", pad=11)
 
     angles = [wording.angle(theta) for theta in means(moments.common("angle"), epochs)]
-    share_grid(by_epoch, moments.shares(epochs).T[: len(names)], angles)
-    by_epoch.set(ylim=run.get_ylim(), yticks=[], xlabel="θ in the epoch")
+    columns = angles if steered else [str(k + 1) for k in range(len(angles))]
+    share_grid(by_epoch, moments.shares(epochs).T[: len(names)], columns)
+    by_epoch.set(ylim=run.get_ylim(), yticks=[], xlabel="θ in the epoch" if steered else "part of the run")
     by_epoch.set_title("By epoch, %", pad=11)
     return figure
 

@@ -31,11 +31,13 @@ MOST_STRETCHES = 1500
 def draw_costs(axes: Axes, trace: pd.DataFrame) -> None:
     x = trace["evaluation"]
     children = axes.scatter(x, trace["cost"], 3, PALE, linewidths=0, rasterized=True)
-    (mean,) = axes.plot(x, trace["mean_cost"], color=BLUE, linewidth=1.1)
+    is_single = "current" in trace
+    (mean,) = axes.plot(x, trace["current" if is_single else "mean_cost"], color=BLUE, linewidth=1.1)
     (best,) = axes.plot(x, trace["best"], color=INK, drawstyle="steps-post")
     cost_scale(axes, "y", trace[["cost", "best"]])
     axes.set_ylabel("cost")
-    legend_above(axes, {"best so far": best, "population's mean": mean, "children": children}, markerscale=3)
+    names = ("current solution", "candidates") if is_single else ("population's mean", "children")
+    legend_above(axes, {"best so far": best, names[0]: mean, names[1]: children}, markerscale=3)
 
 
 def draw_diversity(axes: Axes, trace: pd.DataFrame) -> None:
@@ -71,7 +73,7 @@ def draw_stretches(axes: Axes, stretches: pd.DataFrame) -> None:
 def timeline(trace: pd.DataFrame, stretches: pd.DataFrame | None = None, steered: bool = True) -> Figure:
     """Cost, diversity with its `target` if the trace has one, the angle, and what the search did."""
     rows: list[tuple[Callable, pd.DataFrame, float]] = [(draw_costs, trace, 2.2)]
-    if trace["diversity"].notna().any():
+    if "diversity" in trace and trace["diversity"].notna().any():
         rows.append((draw_diversity, trace, 1.2))
     if steered:
         rows.append((draw_angle, trace, 0.8))

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from analysis.diagnosis import Diagnosis
 from analysis.plots import behaviour, operators, timeline
 from analysis.plots.epochs import Moments
 from analysis.report.page import Page, Plot, Section, Table
-from analysis.wording import count
+from analysis.wording import count, exact
 
+TRACE_POINTS = 1500
 LANES = "The lanes at the bottom name what the search did in each stretch."
 
 
@@ -30,6 +33,27 @@ def write_controller_page(path: Path | str, history: pd.DataFrame, title: str = 
         The page's heading.
     """
     Page(title, [busiest_operator(history)], [operator_section(history)]).write(path)
+
+
+def write_improvement_page(path: Path | str, result: Any, title: str = "Improving one solution") -> None:
+    """Write an HTML page on a run of `ea.improve`: how the cost went, and what each move earned.
+
+    Parameters
+    ----------
+    path : pathlib.Path or str
+        The file to write. Missing folders are made, and a file that is already there is replaced.
+    result : ea.Improvement
+        What `improve` returned.
+    title : str
+        The page's heading.
+    """
+    moves, trace = result.operators.reset_index(), result.trace
+    outcome = f"The best value is {exact(result.fun)}, after {count(result.nfev, 'evaluation')}."
+    sections = [move_section(moves, result.history if len(trace) else None)]
+    if len(trace):
+        rows = np.unique(np.linspace(0, len(trace) - 1, TRACE_POINTS).astype(int))
+        sections.insert(0, run_section(trace.iloc[rows], None, steered=False))
+    Page(title, [outcome, f"It ended because {result.message}.", best_move(moves)], sections).write(path)
 
 
 def diagnosis_page(
@@ -54,10 +78,37 @@ def busiest_operator(history: pd.DataFrame) -> str:
     return f"Of {pool}, {moments.operators[0]} was used most, for {share:.0%} of the calls."
 
 
+def best_move(moves: pd.DataFrame) -> str:
+    """Local searches finish every perturbation's work, so they are not rivals for this title."""
+    perturbations = moves[moves["kind"] == "perturbation"]
+    if not (total := int(perturbations["new_bests"].sum())):
+        return "No perturbation led to a new best."
+    leader = perturbations.iloc[int(perturbations["new_bests"].argmax())]
+    most = f"{leader['move']} to {leader['new_bests']:,} of them"
+    return f"Perturbations led to {count(total, 'new best')}, and {most}."
+
+
+def move_section(moves: pd.DataFrame, history: pd.DataFrame | None) -> Section:
+    caption = (
+        "What each move earned. The share is of the work, and the gain is the sum of its improvements. "
+        "A perturbation is credited with what the local searches make of its result."
+    )
+    table = moves.assign(share=[f"{share:.0%}" for share in moves["share"]])
+    blocks: list[Plot | Table] = [Table("moves", table.rename(columns={"new_bests": "new bests"}), caption)]
+    if history is not None and history["operator"].nunique() > 1:
+        caption = "Each perturbation's share of the steps. Darker is a larger share."
+        if (moves["kind"] != "perturbation").any():
+            caption += " A first try or a direct step applies any one move, with no local search after it."
+        blocks.append(Plot("shares", operators.shares(history, steered=False), caption))
+    return Section("Moves", blocks)
+
+
 def run_section(trace: pd.DataFrame, diagnosis: Diagnosis | None, steered: bool) -> Section:
     figure = timeline.timeline(trace, diagnosis.stretches if diagnosis else None, steered)
-    caption = ["A long run is drawn from evenly spaced children."]
-    if trace["diversity"].median() == 0:
+    caption = [
+        f"A long run is drawn from evenly spaced {'candidates' if 'current' in trace else 'children'}."
+    ]
+    if "diversity" in trace and trace["diversity"].median() == 0:
         caption.append("Where diversity is 0, the search moved one individual, or copies of it.")
     if steered:
         caption.append("θ is what the controller was asked for.")

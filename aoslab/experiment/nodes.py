@@ -88,7 +88,7 @@ def instantiate(group: str, node: Any) -> Any:
 def targets(node: Any) -> Iterator[str]:
     """The name of every Python object in a node."""
     if isinstance(node, dict):
-        yield from (node[key] for key in ("_target_", "objective") if isinstance(node.get(key), str))
+        yield from (node[key] for key in ("_target_", "objective", "setup") if isinstance(node.get(key), str))
         node = list(node.values())
     for item in node if isinstance(node, list) else ():
         yield from targets(item)

@@ -9,6 +9,7 @@ import numpy as np
 import sat
 from aos.checks import number, whole
 from aoslab.experiment.nodes import locate
+from aoslab.experiment.own_solution import OwnSolution
 from aoslab.user_code import file_stamp
 from ea.parts import Problem, Rows
 from ea.real.objective import Objective
@@ -60,6 +61,8 @@ def function(
 
 def solution(problem: Problem, row: Rows, cost: float) -> tuple[str, float]:
     """A row as its file holds it, and its cost, which for a formula is counted exactly."""
+    if isinstance(problem, OwnSolution):
+        return problem.best_as_text(), problem.best_cost
     if isinstance(problem, SatProblem):
         values = problem.assignment(row)
         row, cost = np.arange(1, len(values) + 1) * np.where(values, 1, -1), problem.formula.cost(values)

@@ -7,6 +7,7 @@ from aos import Controller
 from aos.checks import as_list
 from aos.randomness import Stream
 from aoslab.experiment.nodes import instantiate
+from aoslab.experiment.own_solution import OwnMoves, OwnSolution, check_single_solution
 from aoslab.experiment.pools import check_fit
 from aoslab.keys import STAGES, Config
 from ea import Result, Search, evolve
@@ -52,9 +53,17 @@ def build(config: Config, problem: Problem | None = None, observer: Any = None) 
 
     problem = part("problem") if problem is None else problem
     observer = part("observer") if observer is None else observer
-    pool = as_list(part("operators"))
+    stages = {group: part(group) for group in ("selector", *STAGES, "angle")}
+    if isinstance(problem, OwnSolution):
+        check_single_solution(config)
+    given = part("operators")
+    pool = (
+        given.operators(problem, stages["selector"], config)
+        if isinstance(given, OwnMoves)
+        else as_list(given)
+    )
     check_fit(pool, problem, config["choices"]["problem"])
-    controller = Controller(pool, **{group: part(group) for group in ("selector", *STAGES, "angle")})
+    controller = Controller(pool, **stages)
     options = {
         "budget": config["budget"],
         "population_size": config["population"],

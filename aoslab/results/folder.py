@@ -13,7 +13,13 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 2
 PACKAGE_VERSION = version("aoslab")
-SUFFIXES = {"best": ".txt", "traces": ".parquet", "operators": ".parquet", "snapshots": ".parquet"}
+SUFFIXES = {
+    "best": ".txt",
+    "traces": ".parquet",
+    "operators": ".parquet",
+    "snapshots": ".parquet",
+    "moves": ".parquet",
+}
 SWEEP_MARK = "sweep.yaml"
 _NUMBERS = re.compile(r"(?:[-+.,0-9eE]|inf|nan)*")
 _RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?")
@@ -73,11 +79,11 @@ class ResultFolder:
         return pd.read_csv(self.path / "runs.csv", engine="pyarrow")  # pandas 2's own misreads last digits
 
     def file(self, kind: str, seed: int) -> Path:
-        """Where a seed's `best`, `traces`, `operators` or `snapshots` are, if the experiment kept them."""
+        """Where a seed's `best`, `traces`, `operators`, `snapshots` or `moves` are, if they were kept."""
         return seed_file(self.path, kind, seed)
 
     def table(self, kind: str, seed: int, columns: list[str] | None = None) -> "pd.DataFrame | None":
-        """A seed's `traces`, `operators` or `snapshots`. None if the experiment did not keep them."""
+        """A seed's `traces`, `operators`, `snapshots` or `moves`. None if they were not kept."""
         import pandas as pd
 
         file = self.file(kind, seed)

@@ -13,7 +13,7 @@ from aoslab.results.folder import ResultFolder
 BOOKKEEPING = {"seed", "runs", "keep", "jobs", "out", "choices"}
 ALWAYS_IN_A_SETTINGS_NAME = ("budget", "time_limit")
 _PLACES = {group: place for place, group in enumerate(("preset", *GROUPS))}
-ALWAYS_IN_A_PROBLEMS_NAME = ("problem.function", "problem.objective")
+ALWAYS_IN_A_PROBLEMS_NAME = ("problem.function", "problem.objective", "problem.setup")
 _MAIN_KEYS = ("operators", "selector", "gain", "replacement", "population", "offspring")
 FILE_KEYS = ("problem.path", "problem.sha256")
 

@@ -9,14 +9,13 @@ from analysis.diagnosis import diagnose
 from analysis.report import one_run
 from analysis.report.comparison import setting_sections
 from analysis.report.page import Page, Section, Table
-from analysis.wording import OLDER_START, count, number
+from analysis.wording import OLDER_START, count, exact, number
 from aos import Track
 from aoslab.keys import Config
 from aoslab.results.aggregate import gather, sample_trace
 from aoslab.results.labels import Named, as_typed, flat_keys
 
 TRACE_COLUMNS = ["evaluation", "angle", "cost", "best", "mean_cost", "diversity"]
-TRACE_POINTS = 1500
 FACTS = ("preset", "operators.algorithm", "budget")
 CONTROLLER_FACTS = ("selector", "impact", "angle", "angle.theta", "angle.target")
 
@@ -38,13 +37,18 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
     if folder.kmeans_start == "k-means++":
         sentences.append(OLDER_START)
     if (file := folder.file("traces", seed)).exists():
-        trace = pd.DataFrame(sample_trace(file, TRACE_COLUMNS, TRACE_POINTS))
+        trace = pd.DataFrame(sample_trace(file, TRACE_COLUMNS, one_run.TRACE_POINTS))
         if len(trace):
             if keys.get("angle") == "track":
                 trace["target"] = _tracked_levels(folder.config, trace["evaluation"], history)
+            if keys.get("problem") == "improve":
+                trace = trace.rename(columns={"mean_cost": "current"}).drop(columns="diversity")
             steered = keys.get("angle") != "none" and (has_choice or trace["angle"].nunique() > 1)
             sections.append(one_run.run_section(trace, diagnosis, steered))
-    if has_choice:
+    if (moves := folder.table("moves", seed)) is not None:
+        sentences.append(one_run.best_move(moves))
+        sections.append(one_run.move_section(moves, history if has_choice else None))
+    elif has_choice:
         sentences.append(one_run.busiest_operator(history))
         sections.append(one_run.operator_section(history, _descriptions(folder.config, history)))
     if diagnosis:
@@ -89,14 +93,10 @@ def _descriptions(config: Config, history: pd.DataFrame) -> dict[str, str]:
 
 def _outcome(runs: pd.DataFrame) -> str:
     best, median = runs["best"], runs.median(numeric_only=True)
-    result = _exact(median["best"])
+    result = exact(median["best"])
     if 0 < median.get("error", 0) != median["best"]:
         result += f" ({number(median['error'])} above the optimum)"
     if len(runs) == 1:
         return f"The best cost is {result}, after {count(int(median['evaluations']), 'evaluation')}."
-    spread = f"from {_exact(best.min())} to {_exact(best.max())}"
+    spread = f"from {exact(best.min())} to {exact(best.max())}"
     return f"The median best cost of {count(len(runs), 'run')} is {result}; they range {spread}."
-
-
-def _exact(cost: float) -> str:
-    return number(cost) if float(cost).is_integer() else f"{cost:,.8g}".replace("-", "−")

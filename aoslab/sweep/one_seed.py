@@ -3,16 +3,14 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
-import pandas as pd
-
 from aos.compiled.clock import running_time
 from aoslab.experiment import Setup, build
+from aoslab.experiment.own_solution import OwnSolution
 from aoslab.experiment.problems import solution
 from aoslab.results.store import Header, SeedFiles, Store
 from aoslab.user_code import watching_imports
 from ea import Search, Trace
-from ea.evolution import run
+from ea.evolution import operator_history, run
 from ea.stop import limits
 
 
@@ -33,7 +31,11 @@ def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> N
     files.add_text("best", text)
     if search.evaluations <= search.population_size:
         files.add_trace(search.trace.table())  # no child was made, but the file has its columns
-    files.add_table("operators", lambda: _history(search))
+    files.add_table("operators", lambda: operator_history(search))
+    failures = search.failures
+    if isinstance(problem := setup.problem, OwnSolution):
+        files.add_table("moves", lambda: problem.pool.table().reset_index())
+        failures = problem.failures  # the search does not see the values that a descent discards
     means = dict.fromkeys(("fd", "gd", "pull"), math.nan)
     if hasattr(setup.observer, "snapshots"):
         files.add_table("snapshots", setup.observer.snapshots)
@@ -41,18 +43,4 @@ def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> N
     row = {"best": best, "evaluations": search.evaluations, "seconds": round(seconds, 6), **means}
     if (optimum := getattr(setup.problem, "optimum", None)) is not None:
         row["error"] = best - optimum
-    files.commit(row | {"failures": search.failures})
-
-
-def _history(search: Search) -> pd.DataFrame:
-    table = search.controller.history()
-    steps = table["step"].to_numpy()
-    # Progress is the share of the budget spent before a step. A run against the clock has only its steps.
-    if search.budget < math.inf:
-        spent = table["progress"].to_numpy() * search.budget + 1
-    else:
-        spent = steps / max(steps[-1], 1) * search.evaluations
-    table.insert(
-        0, "evaluation", np.where(steps < steps[-1], spent, search.evaluations).round().astype(np.int64)
-    )
-    return table
+    files.commit(row | {"failures": failures})

@@ -9,6 +9,7 @@ AREAS = (
     "cec2005",
     "command",
     "controller",
+    "improve",
     "minimize",
     "observer",
     "reports",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from aos.checks import flag, whole
 from aos.parts import Floats
 from ea.real.box import BoxProblem
-from ea.real.workers import Workers
+from ea.workers import Workers
 
 MapLike = Callable[[Callable[[Floats], Any], Iterable[Floats]], Iterable[Any]]
 

@@ -109,11 +109,12 @@ def test_the_trace_tells_of_each_child_across_chunks(monkeypatch):
 
 def test_a_long_trace_is_thinned_in_memory_and_whole_in_a_sink(monkeypatch):
     monkeypatch.setattr(ea.trace, "CHUNK_ROWS", 50)
-    monkeypatch.setattr(ea.trace, "KEPT_ROWS", 200)
     chunks = []
     evolve(Sorting(), [swap], budget=1003, seed=1, trace=Trace(chunks.append))
     whole = pd.concat(chunks).set_index("evaluation")
-    thinned = evolve(Sorting(), [swap], budget=1003, seed=1).trace.set_index("evaluation")
+    thinned = evolve(Sorting(), [swap], budget=1003, seed=1, trace=Trace(most_rows=200)).trace.set_index(
+        "evaluation"
+    )
     assert len(whole) == 973
     assert list(thinned.index) == [*range(32, 1003, 8), 1003]
     pd.testing.assert_frame_equal(thinned, whole.loc[thinned.index])

@@ -1,4 +1,4 @@
-"""Worker processes for a slow objective."""
+"""Worker processes, for a slow objective or a race of seeds."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -39,10 +39,7 @@ class Workers:
 
     def map(self, points: Iterable[Any]) -> Iterator[Any]:
         """The values in order. A worker takes the next point as soon as it is free."""
-        if not self._has_started:
-            with starting_workers():
-                self._has_started = True
-                self._executor.submit(int)  # the first task starts them all
+        self._start()
         waiting = iter(points)
         futures: deque[Future[Any]] = deque()
         while True:
@@ -55,6 +52,17 @@ class Workers:
             if not futures:
                 return
             wait(busy + new, return_when=FIRST_COMPLETED)
+
+    def submit_all(self, points: Iterable[Any]) -> list[Future[Any]]:
+        """Start on a point for each worker, and return at once."""
+        self._start()
+        return [self._executor.submit(self._call, x) for x in points]
+
+    def _start(self) -> None:
+        if not self._has_started:
+            with starting_workers():
+                self._has_started = True
+                self._executor.submit(int)  # the first task starts them all
 
     def close(self) -> None:
         self._executor.shutdown(kill_workers=True)

@@ -1,0 +1,49 @@
+"""Work in seconds, without the stalls of a busy machine."""
+
+from collections.abc import Hashable
+from time import thread_time
+
+from aos.compiled.clock import running_time
+
+_LAST_FIVE = 0b11111
+_SHORTEST = 1e-7
+_BETWEEN_READINGS = 1e-4
+"""The CPU's clock is ten times as slow to read as the wall's, so it is read only after this many seconds."""
+
+
+class Stopwatch:
+    """Times operators by the CPU time that they take, or by the wall clock if they wait for something.
+
+    A machine that gives the core to another program stalls whichever operator is running, once. An operator
+    that calls a solver in another process waits at every call. So an operator is charged its waiting only if
+    it has waited, for longer than it computed, in three of its last five calls. The time that Numba takes to
+    compile is never charged.
+    """
+
+    def __init__(self) -> None:
+        self._waits: dict[Hashable, int] = {}
+        self._lap_started = self._wall_at_reading = running_time()
+        self._cpu_at_reading = thread_time()
+
+    def start(self) -> None:
+        """Begin a lap, leaving out the time since the last one."""
+        self._lap_started = now = running_time()
+        if now - self._wall_at_reading > _BETWEEN_READINGS:
+            self._wall_at_reading, self._cpu_at_reading = now, thread_time()
+
+    def lap(self, operator: Hashable) -> float:
+        """The seconds since `start` or the last lap, as work to tell of `operator`."""
+        now = running_time()
+        seconds, self._lap_started = now - self._lap_started, now
+        if now - self._wall_at_reading <= _BETWEEN_READINGS:
+            if self._waits.get(operator):
+                self._waits[operator] = self._waits[operator] << 1 & _LAST_FIVE
+        else:
+            cpu = thread_time()
+            waited = max((now - self._wall_at_reading) - (cpu - self._cpu_at_reading), 0.0)
+            self._wall_at_reading, self._cpu_at_reading = now, cpu
+            waits = (self._waits.get(operator, 0) << 1 | (waited > seconds / 2)) & _LAST_FIVE
+            self._waits[operator] = waits
+            if waits.bit_count() < 3:
+                seconds = seconds - waited if waited < seconds else min(seconds, _BETWEEN_READINGS)
+        return seconds if seconds > _SHORTEST else _SHORTEST

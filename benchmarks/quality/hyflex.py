@@ -1,0 +1,73 @@
+"""`improve` against the hyper-heuristics of HyFlex, at equal CPU time.
+
+Run: python -m benchmarks.quality.hyflex CLASS_PATH [--seconds 4] [--seeds 5] [--sample] [--rivals AdapHH]
+
+The class path must hold HyFlex's nine domains, and the classes `GIHH` (AdapHH), `FairShareILS` and `ILS_conf`
+(TS-ILS). docs/improve.md says whose they are. None of them is part of this project.
+"""
+
+import argparse
+
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy.stats import binomtest
+
+from benchmarks.quality import hyflex_bridge as hyflex
+
+HELD_OUT = {
+    "SAT": (5, 11),
+    "Bin packing": (10, 9),
+    "Rostering": (5, 10),
+    "Flow shop": (3, 10),
+    "TSP": (2, 7),
+    "VRP": (2, 5),
+    "QAP": (3, 9),
+    "Knapsack": (3, 7),
+    "Max-cut": (5, 9),
+}
+"""The numbers of the instances. None of them was run while `improve` was designed."""
+COMPETITION = list(HELD_OUT)[:6]
+
+
+def wins(costs):
+    """The share of runs that `improve` wins against each rival with the same seed. A tie counts as half."""
+    cells = {}
+    for rival in costs.columns.drop("improve"):
+        won, lost = (costs["improve"] < costs[rival]).sum(), (costs["improve"] > costs[rival]).sum()
+        text = f"{0.5 + (won - lost) / len(costs) / 2:.0%}"
+        is_clear = won + lost and binomtest(int(won), int(won + lost)).pvalue < 0.05
+        cells[rival] = f"**{text}**" if is_clear else text
+    return cells
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("class_path")
+    parser.add_argument("--seconds", type=float, default=4.0)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--sample", action="store_true", help="only the first instance of each domain")
+    parser.add_argument("--rivals", nargs="+", default=["uniform", *hyflex.RIVALS])
+    parser.add_argument("--csv", help="a file for every run's cost")
+    options = parser.parse_args()
+    runs = [
+        (method, domain, instance, seed)
+        for domain, instances in HELD_OUT.items()
+        for instance in instances[: 1 if options.sample else None]
+        for seed in range(1, options.seeds + 1)
+        for method in ("improve", *options.rivals)
+    ]
+    found = Parallel(-1, batch_size=1, verbose=2)(
+        delayed(hyflex.best_cost)(options.class_path, *run, options.seconds) for run in runs
+    )
+    index = pd.MultiIndex.from_tuples(runs, names=["method", "domain", "instance", "seed"])
+    costs = pd.Series(found, index).unstack("method")[["improve", *options.rivals]]
+    if options.csv:
+        costs.to_csv(options.csv)
+    groups = {domain: [domain] for domain in HELD_OUT} | {"The first six": COMPETITION, "All": list(HELD_OUT)}
+    print("| Domain |", " | ".join(options.rivals), "|\n|---|" + "---|" * len(options.rivals))
+    for name, domains in groups.items():
+        print(f"| {name} |", " | ".join(wins(costs.loc[domains]).values()), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+import pytest
+
+from aos import stopwatch
+
+
+@pytest.fixture
+def lap(monkeypatch):
+    """Times a call that computes and waits for so many seconds, on clocks of the test's own."""
+    clocks = {"wall": 0.0, "cpu": 0.0}
+    monkeypatch.setattr(stopwatch, "running_time", lambda: clocks["wall"])
+    monkeypatch.setattr(stopwatch, "thread_time", lambda: clocks["cpu"])
+    watch = stopwatch.Stopwatch()
+
+    def lap(operator, computes, waits=0.0):
+        clocks["wall"] += computes + waits
+        clocks["cpu"] += computes
+        return watch.lap(operator)
+
+    return lap
+
+
+def test_a_stall_is_not_charged_even_at_the_first_call_or_twice_in_a_row(lap):
+    stalls = [0.5, 0, 0, 0, 0, 0.5, 0.5, 0]
+    assert [lap("swap", 0.01, stall) for stall in stalls] == pytest.approx([0.01] * 8)
+
+
+def test_a_quick_operator_is_not_charged_for_stalls_that_are_far_apart(lap):
+    charged = [lap("swap", 1e-6, 0.008 * (call % 20 == 0)) for call in range(1000)]
+    assert charged == pytest.approx([1e-6] * 1000)
+
+
+def test_an_operator_that_keeps_waiting_is_charged_from_its_third_call(lap):
+    charged = [(lap("remote", 0.001, 0.1), lap("local", 0.001)) for _ in range(4)]
+    assert [remote for remote, _ in charged] == pytest.approx([0.001, 0.001, 0.101, 0.101])
+    assert [local for _, local in charged] == pytest.approx([0.001] * 4)
+
+
+def test_work_is_never_zero(lap):
+    assert lap("nothing", 0.0) > 0
