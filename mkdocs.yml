@@ -32,6 +32,8 @@ nav:
   - tutorial.md
   - Using it:
       - controller.md
+      - adapters.md
+      - improve.md
       - steering.md
       - vectors.md
       - minimize.md

@@ -15,6 +15,7 @@ from aos.controller import Controller
 from aos.intensity import Intensity
 from aos.selectors import (
     DynamicBandit,
+    Factored,
     Frrmab,
     Guaranteed,
     Payoff,
@@ -35,6 +36,7 @@ __all__ = [
     "Compass",
     "Controller",
     "DynamicBandit",
+    "Factored",
     "FadingImpact",
     "Fixed",
     "Frrmab",

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 from aos.angles import Fixed
 from aos.batch import Batch, batch_method, book
 from aos.checks import has_methods, whole
+from aos.factors import totals
 from aos.finite_gains import FiniteGains
 from aos.history import History, Moment
+from aos.movement import Movement
 from aos.parts import QUALITY, Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
 from aos.pool import Pool, find
 from aos.randomness import Seed, Stream
@@ -128,6 +130,7 @@ class Controller(Generic[Operator]):
         self._set_pending(np.zeros(n_operators))
         self._owed: list[Operator] = []
         self._qualities, self._diversities = FiniteGains(), FiniteGains()
+        self._movement = Movement()
         self._impacts, self._credits = np.zeros((n_operators, 2)), np.zeros(n_operators)
         self._steps = 0
         self._history = History()
@@ -171,7 +174,15 @@ class Controller(Generic[Operator]):
         raise ValueError(f"the selector chose index {index}, which is not an allowed operator")
 
     def tell(
-        self, operator: Operator, quality_gain: float, *, diversity_gain: float = 0.0, cost: float = 1.0
+        self,
+        operator: Operator,
+        quality_gain: float,
+        *,
+        diversity_gain: float = 0.0,
+        cost: float = 1.0,
+        accepted: bool | None = None,
+        unchanged: bool = False,
+        moved: float | None = None,
     ) -> None:
         """Report one application of an operator.
 
@@ -186,6 +197,15 @@ class Controller(Generic[Operator]):
             How much the candidate adds to diversity, in any units.
         cost
             The work that the application took, in any one unit, such as evaluations or seconds.
+        accepted
+            Whether the candidate became the current solution. If you give this or `moved`, the operator earns
+            by how far it moved the search: in full for a better candidate, a fifth for another that is
+            accepted, and nothing for one that is rejected or unchanged.
+        unchanged
+            True if the candidate is the same as the current solution. That is a failed try.
+        moved
+            The distance from the current solution to the candidate, in any units. Without it, the difference
+            of their costs is used. Without `accepted`, a candidate counts as accepted unless it is worse.
         """
         quality, diversity = quality_gain, diversity_gain
         if not (type(quality) is float and type(diversity) is float and type(cost) is float):
@@ -202,7 +222,11 @@ class Controller(Generic[Operator]):
             return
         if pending := self._open[index]:
             self._open[index] = pending - 1.0
-        quality = self._qualities.finite(quality)
+        gain = quality = self._qualities.finite(quality)
+        if accepted is not None or moved is not None:
+            quality = self._movement.reward(gain, accepted, unchanged, moved)
+        elif unchanged:
+            quality = self._qualities.finite(math.nan)
         if diversity:
             diversity, self._stages_idle = self._diversities.finite(diversity), False
 
@@ -217,9 +241,9 @@ class Controller(Generic[Operator]):
         account = self._pool.accounts[index]
         account.calls += 1
         account.cost += cost
-        if quality > 0.0:
+        if gain > 0.0:
             account.successes += 1
-            account.gain += quality
+            account.gain += gain
         self._steps = steps = self._steps + 1
         if steps == self._next_moment:
             self._add_moment()
@@ -278,9 +302,8 @@ class Controller(Generic[Operator]):
         _, impact, score, assign, update = self._batch_methods()
         is_booked = False
         if update and batch.pool is self.operators:
-            totals = self._pool.batch_totals
             is_booked, success, loss, rise, fall = book(
-                indices, quality, diversity, work, totals, self._pending
+                indices, quality, diversity, work, self._pool.batch_totals, self._pending
             )
         if not is_booked:
             self._tell_each(batch, quality, diversity, work)
@@ -325,15 +348,25 @@ class Controller(Generic[Operator]):
         if not self._has_seed:
             self._rng = Stream(seed)
 
-    def summary(self) -> "pd.DataFrame":
-        """A row for each operator: its calls, share of the cost, successes, and positive gain per cost."""
+    def summary(self, by_factor: bool = False) -> "pd.DataFrame":
+        """A row for each operator: its calls, share of the cost, successes, and positive gain per cost.
+
+        With `by_factor`, the operators must be tuples, and the rows are the totals of each of their parts.
+        """
         import pandas as pd
 
         accounts = self._pool.settled_accounts()
         total = sum(account.cost for account in accounts) or 1.0
+        index = pd.Index([account.label for account in accounts], name="operator")
+        if by_factor:
+            rows = totals(self.operators, accounts, getattr(self.selector, "names", ()))
+            index = pd.MultiIndex.from_tuples(
+                [(name, a.label) for name, a in rows], names=["factor", "operator"]
+            )
+            accounts = [account for _, account in rows]
         return pd.DataFrame(
             [(a.calls, a.cost / total, a.successes, a.gain / (a.cost or 1.0)) for a in accounts],
-            index=pd.Index([account.label for account in accounts], name="operator"),
+            index=index,
             columns=["calls", "cost_share", "successes", "gain_per_cost"],
         )
 
@@ -397,6 +430,8 @@ class Controller(Generic[Operator]):
         self._labels = tuple(account.label for account in self._pool.accounts)
         self._last_asked = 0  # which spares most tells a search
         self._everything: Mask = np.ones(len(self.operators), dtype=bool)
+        if hasattr(self.selector, "know_pool"):
+            self.selector.know_pool(self.operators)
 
     def _set_pending(self, pending: Floats) -> None:
         self._pending = pending

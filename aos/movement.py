@@ -1,11 +1,33 @@
-"""The reward of a search that says what became of each candidate."""
+"""The reward of a search that says what became of each candidate: it pays for movement that survives.
+
+Paying for improvement alone favours small steps, and an operator that changes nothing never loses.
+"""
+
+import math
 
 _NOT_BETTER = 0.2
 """An accepted candidate that is no better earns this, where a better one earns 1."""
 
 
 def movement_reward(gain: float, accepted: bool, is_changed: bool) -> float:
-    """Pay for movement that survives: nothing for a candidate that was rejected or is unchanged."""
+    """Nothing for a candidate that was rejected or is unchanged."""
     if not (accepted and is_changed):
         return 0.0
     return 1.0 if gain > 0 else _NOT_BETTER
+
+
+class Movement:
+    """Multiplies that reward by the step's size: the distance moved, or else the change in cost."""
+
+    def __init__(self) -> None:
+        self._size = 1.0
+
+    def reward(self, gain: float, accepted: bool | None, unchanged: bool, moved: float | None) -> float:
+        if moved is not None and not 0 <= moved < math.inf:
+            raise ValueError(f"moved must be a finite distance, 0 or more, not {moved}")
+        reward = movement_reward(
+            gain, gain >= 0 if accepted is None else accepted, not unchanged and moved != 0
+        )
+        if reward:
+            self._size = float(moved or abs(gain) or self._size)  # a step on a plateau counts as the last did
+        return reward * self._size

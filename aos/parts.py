@@ -65,6 +65,7 @@ class Selector(Protocol):
 
     - `resize(origins)`: keep what it has learnt when the pool changes. Operator k is then the one that had
       the index `origins[k]`, or a new one where that is None.
+    - `know_pool(operators)`: see the operators themselves, after each `reset` or `resize`.
     - `watch(state)`: be given the search's `State` before the first ask.
     - `choose_batch(allowed, pending, rng, indices)`: fill `indices` with choices, and add them to `pending`.
     - `update_batch(indices, credits)`: learn once from a whole batch.

@@ -7,6 +7,7 @@ from aos.compiled.clock import running_time
 
 _LAST_FIVE = 0b11111
 _SHORTEST = 1e-7
+_WAKING = 2e-3
 _BETWEEN_READINGS = 1e-4
 """The CPU's clock is ten times as slow to read as the wall's, so it is read only after this many seconds."""
 
@@ -22,6 +23,7 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self._waits: dict[Hashable, int] = {}
+        self._latest: dict[Hashable, float] = {}
         self._lap_started = self._wall_at_reading = running_time()
         self._cpu_at_reading = thread_time()
 
@@ -35,15 +37,25 @@ class Stopwatch:
         """The seconds since `start` or the last lap, as work to tell of `operator`."""
         now = running_time()
         seconds, self._lap_started = now - self._lap_started, now
-        if now - self._wall_at_reading <= _BETWEEN_READINGS:
-            if self._waits.get(operator):
-                self._waits[operator] = self._waits[operator] << 1 & _LAST_FIVE
-        else:
+        has_waited = False
+        if now - self._wall_at_reading > _BETWEEN_READINGS:
             cpu = thread_time()
             waited = max((now - self._wall_at_reading) - (cpu - self._cpu_at_reading), 0.0)
             self._wall_at_reading, self._cpu_at_reading = now, cpu
-            waits = (self._waits.get(operator, 0) << 1 | (waited > seconds / 2)) & _LAST_FIVE
-            self._waits[operator] = waits
-            if waits.bit_count() < 3:
-                seconds = seconds - waited if waited < seconds else min(seconds, _BETWEEN_READINGS)
-        return seconds if seconds > _SHORTEST else _SHORTEST
+            has_waited = waited > seconds / 2
+            if not has_waited:
+                seconds -= waited
+        if has_waited or operator in self._waits:
+            waits = (self._waits.pop(operator, 0) << 1 | has_waited) & _LAST_FIVE
+            if waits:
+                self._waits[operator] = waits
+            if has_waited and waits.bit_count() < 3:
+                seconds = self._without_stall(operator, seconds - waited)
+        self._latest[operator] = seconds = seconds if seconds > _SHORTEST else _SHORTEST
+        return seconds
+
+    def _without_stall(self, operator: Hashable, computed: float) -> float:
+        """Waking from a stall also takes CPU time, which would swamp a quick operator's."""
+        if computed > _WAKING:
+            return computed
+        return self._latest.get(operator) or min(self._latest.values(), default=computed)

@@ -23,8 +23,8 @@ class Knapsack:
         return -VALUES[self.taken].sum()
 
 
-def drop_few(state, rng):
-    return Knapsack(state.taken & (rng.random(100) > 0.05))
+def drop_some(state, rng):
+    return Knapsack(state.taken & (rng.random(100) > scheme.intensity))  # a share that adapts
 
 
 def drop_half(state, rng):
@@ -46,14 +46,14 @@ def fill_greedily(state, rng):
 
 
 alns = ALNS(rng)
-for destroy in (drop_few, drop_half):
+for destroy in (drop_some, drop_half):
     alns.add_destroy_operator(destroy)
 for repair in (fill_at_random, fill_greedily):
     alns.add_repair_operator(repair)
 
 # drop_half is never followed by fill_at_random.
-scheme = AdaptiveScheme(num_destroy=2, num_repair=2, op_coupling=[[True, True], [False, True]])
+scheme = AdaptiveScheme.from_alns(alns, op_coupling=[[True, True], [False, True]])
 result = alns.iterate(Knapsack(np.zeros(100, dtype=bool)), scheme, HillClimbing(), MaxIterations(500))
 
 print(f"Value packed: {-result.best_state.objective():.1f}")
-print(scheme.controller.summary())
+print(scheme.summary())

@@ -24,4 +24,4 @@ population = [creator.Individual(random.uniform(-5, 5) for _ in range(10)) for _
 algorithms.eaMuPlusLambda(population, toolbox, mu=5, lambda_=20, cxpb=0.2, mutpb=0.8, ngen=100, verbose=False)
 
 print(f"Best: {population[0].fitness.values[0]:.2g}")
-print(mutation.controller.summary())
+print(mutation.summary())

@@ -17,4 +17,4 @@ result = minimize(get_problem("sphere", n_var=20), algorithm, ("n_gen", 100), se
 
 print(f"Best: {result.F[0]:.2g}")
 # pymoo runs a copy of the algorithm, so the controller that learnt is the result's.
-print(result.algorithm.mating.mutation.controller.summary())
+print(result.algorithm.mating.mutation.summary())

@@ -28,7 +28,7 @@ def name_of(path):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
     yield
     for name, module in list(sys.modules.items()):
         if str(vars(module).get("__file__")).startswith(str(tmp_path)):

@@ -1,21 +1,44 @@
 """The controller as an operator selection scheme of the ALNS package."""
 
+import inspect
 import time
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aos.checks import import_extra, positive
+from aos.adapters.steering import follows_progress
+from aos.checks import import_extra, positive, whole
 from aos.controller import Controller
+from aos.intensity import Intensity
+from aos.pool import label_of
+from aos.selectors import Factored
+from aos.stopwatch import Stopwatch
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _Scheme: Any = import_extra("alns.select", "alns").OperatorSelectionScheme
+_ALNS: Any = import_extra("alns", "alns").ALNS
+_REJECT: Any = import_extra("alns.Outcome", "alns").Outcome.REJECT
+_FACTORS = ("destroy", "repair")
+_MOST_PAIRS = 12
+"""Up to so many pairs are judged one by one, which also finds two operators that suit only each other."""
+_MOBILITY_MEMORY = 50
+
+
+class _Index(int):
+    """An operator's place in ALNS, with its name."""
+
+    label: str
 
 
 class AdaptiveScheme(_Scheme):
-    """A selection scheme for the ALNS package, which chooses among pairs of destroy and repair operators.
+    """A selection scheme for the ALNS package. `from_alns` is the easiest way to make one.
 
-    A pair's gain is the current objective less the candidate's. The controller is the attribute `controller`.
+    A pair of a destroy and a repair operator earns by how far an accepted candidate moved the search. With
+    more than 12 pairs, the two are chosen as factors. The controller is the attribute `controller`.
 
     Parameters
     ----------
@@ -27,7 +50,16 @@ class AdaptiveScheme(_Scheme):
         A matrix that says which pairs are allowed, as in ALNS's own schemes.
     costs
         The work that each pair takes: a matrix with a row for each destroy operator and a column for each
-        repair operator. `"seconds"` measures it, and runs then no longer repeat exactly.
+        repair operator. `"seconds"` measures it, which suits a run with a time limit. Runs then no longer
+        repeat exactly.
+    distance
+        A function of two states that says how far apart they are. By default, the difference of their
+        objectives stands in for it. Your destroy operators must then leave the current state as it is.
+    horizon
+        For an angle that follows a schedule: the number of iterations, or the run's `MaxIterations` or
+        `MaxRuntime`.
+    names
+        The names of the destroy operators, and those of the repair operators.
     **parts
         Keywords for `Controller`. Without a `seed`, it takes one from ALNS's generator.
     """
@@ -39,32 +71,141 @@ class AdaptiveScheme(_Scheme):
         op_coupling: ArrayLike | None = None,
         *,
         costs: ArrayLike | str | None = None,
+        distance: Callable[[Any, Any], float] | None = None,
+        horizon: Any = None,
+        names: tuple[Sequence[str], Sequence[str]] | None = None,
         **parts: Any,
     ) -> None:
         super().__init__(num_destroy, num_repair, op_coupling)
-        pairs = [(destroy, repair) for destroy, repair in np.argwhere(self.op_coupling).tolist()]
+        destroys, repairs = map(_indices, self.op_coupling.shape, names or (None, None))
+        pairs = [(destroys[d], repairs[r]) for d, r in np.argwhere(self.op_coupling).tolist()]
+        has_own_parts = any(part is not None for name, part in parts.items() if name != "seed")
+        if len(pairs) > _MOST_PAIRS and not has_own_parts:
+            parts["selector"] = Factored(_FACTORS)
         self.controller = Controller(pairs, **parts)
-        self._timed = isinstance(costs, str) and costs == "seconds"
+        self._stopwatch = Stopwatch() if isinstance(costs, str) and costs == "seconds" else None
         shape = self.op_coupling.shape
-        matrix = np.ones(shape) if costs is None or self._timed else np.asarray(costs)
+        matrix = np.ones(shape) if costs is None or self._stopwatch else np.asarray(costs)
         if matrix.shape != shape:
             raise ValueError(f'costs must be "seconds" or a matrix of shape {shape}, not {costs!r}')
         self._costs = {pair: positive(f"the cost of pair {pair}", matrix[pair]) for pair in pairs}
-        self._pair: tuple[int, int] | None = None
-        self._before = self._started = 0.0
+        if not (distance is None or callable(distance)):
+            raise ValueError(f"distance must be a function of two states, not {distance!r}")
+        self._distance = distance
+        self._steering = _Steering(parts["angle"], horizon) if parts.get("angle") else None
+        self._pair: Any = None
+        self._current: Any = None
+        self._before = 0.0
+        self._intensities: dict[tuple[int, int], Intensity] = {}
+        self._drawn: float | None = None
+
+    @classmethod
+    def from_alns(cls, alns: Any, op_coupling: ArrayLike | None = None, **options: Any) -> "AdaptiveScheme":
+        """A scheme for the operators that have been added to an `ALNS` object, with their names."""
+        if not (isinstance(alns, _ALNS) and alns.destroy_operators and alns.repair_operators):
+            raise ValueError("from_alns needs an ALNS object that has its destroy and repair operators")
+        destroys, repairs = (
+            [name for name, _ in kind] for kind in (alns.destroy_operators, alns.repair_operators)
+        )
+        return cls(len(destroys), len(repairs), op_coupling, names=(destroys, repairs), **options)
+
+    @property
+    def intensity(self) -> float:
+        """How much to destroy in this iteration, from 0 to 1. An operator that reads it has it adapted."""
+        if self._pair is None:
+            return Intensity().level
+        if self._drawn is None:
+            if self._pair not in self._intensities:
+                self._intensities[self._pair] = Intensity(seed=self._seed + len(self._intensities) + 1)
+            self._drawn = self._intensities[self._pair].ask()
+        return self._drawn
+
+    def summary(self) -> "pd.DataFrame":
+        """The totals of each destroy and each repair operator. `controller.summary()` has each pair's."""
+        table = self.controller.summary(by_factor=True)
+        return table.rename(dict(zip(table.index.unique("factor"), _FACTORS, strict=True)), level="factor")
 
     def __call__(self, rng: np.random.Generator, best: Any, curr: Any) -> tuple[int, int]:
         if self._pair is None:
-            self.controller.adopt_seed(int(rng.integers(2**63)))
-        self._before = curr.objective()  # now, as a destroy operator may change the state in place
-        self._pair = pair = self.controller.ask()
-        if self._timed:
-            self._started = time.perf_counter()
+            self._check_counts()
+            self._seed = int(rng.integers(2**62))
+            self.controller.adopt_seed(self._seed)
+        # Now, as a destroy operator may change the state in place. An unsigned number would wrap round.
+        self._current, self._before = curr, float(curr.objective())
+        steering = self._steering
+        self._pair = pair = (
+            self.controller.ask(None, *steering.state()) if steering else self.controller.ask()
+        )
+        if self._stopwatch:
+            self._stopwatch.start()
         return pair
 
     def update(self, candidate: Any, d_idx: int, r_idx: int, outcome: Any) -> None:
-        pair = (d_idx, r_idx)
-        if pair == self._pair:
-            pair = self._pair  # the controller finds its own object quickest
-        cost = max(time.perf_counter() - self._started, 1e-9) if self._timed else self._costs[pair]
-        self.controller.tell(pair, self._before - candidate.objective(), cost=cost)
+        pair = self._pair  # the controller finds its own object quickest
+        if pair is None or pair[0] != d_idx or pair[1] != r_idx:
+            pair = (d_idx, r_idx)
+        cost = self._stopwatch.lap(pair) if self._stopwatch else self._costs[pair]
+        gain, accepted = self._before - float(candidate.objective()), outcome != _REJECT
+        moved = (
+            self._distance(self._current, candidate) if self._distance and (accepted or not gain) else None
+        )
+        unchanged = not (gain or moved)
+        if self._steering:
+            step = 0.0 if unchanged or not accepted else moved or abs(gain)
+            self._steering.note(has_moved=bool(step))
+            self.controller.tell(pair, gain if accepted else 0.0, diversity_gain=step, cost=cost)
+        else:
+            self.controller.tell(pair, gain, cost=cost, accepted=accepted, unchanged=unchanged, moved=moved)
+        if self._drawn is not None:
+            self._intensities[self._pair].tell(gain, accepted=accepted, unchanged=unchanged)
+            self._drawn = None
+
+    def _check_counts(self) -> None:
+        """ALNS does not show itself to a scheme, and would silently skip operators beyond too low a count."""
+        frame = inspect.currentframe()
+        while frame and not isinstance(frame.f_locals.get("self"), _ALNS):
+            frame = frame.f_back
+        if frame is None:
+            return
+        alns = frame.f_locals["self"]
+        if (counts := (len(alns.destroy_operators), len(alns.repair_operators))) != self.op_coupling.shape:
+            raise ValueError(
+                f"the scheme has {self.num_destroy} destroy and {self.num_repair} repair operators, but ALNS "
+                f"has {counts[0]} and {counts[1]}: call AdaptiveScheme.from_alns(alns) after adding them all"
+            )
+
+
+class _Steering:
+    """The progress and the diversity for an angle.
+
+    One solution has no spread, so diversity is the recent share of iterations in which the search moved.
+    """
+
+    def __init__(self, angle: Any, horizon: Any) -> None:
+        if follows_progress(angle) and horizon is None:
+            raise ValueError("this angle follows the run's progress: give horizon=, the number of iterations")
+        self._seconds = getattr(horizon, "max_runtime", None)
+        if horizon is not None and self._seconds is None:
+            horizon = whole("horizon", getattr(horizon, "max_iterations", horizon))
+        self._horizon, self._iterations, self._started, self._mobility = horizon, 0, 0.0, 0.0
+
+    def state(self) -> tuple[float | None, float]:
+        if self._horizon is None:
+            return None, self._mobility
+        if self._seconds is None:
+            return min(self._iterations / self._horizon, 1.0), self._mobility
+        self._started = self._started or time.perf_counter()
+        return min((time.perf_counter() - self._started) / (self._seconds or 1e-9), 1.0), self._mobility
+
+    def note(self, has_moved: bool) -> None:
+        self._iterations += 1
+        self._mobility += (has_moved - self._mobility) / min(self._iterations, _MOBILITY_MEMORY)
+
+
+def _indices(count: int, names: Sequence[str] | None) -> list[_Index]:
+    if names is not None and len(names) != count:
+        raise ValueError(f"names has {len(names)} names for {count} operators")
+    indices = [_Index(index) for index in range(count)]
+    for index, name in zip(indices, names or range(count), strict=True):
+        index.label = label_of(name)
+    return indices

@@ -1,45 +1,127 @@
-"""Credit for a generation's children, whose costs are known only after all have been made."""
+"""A controller for a population's operators, whose children are evaluated only after all have been made."""
 
-from collections.abc import Sequence
-from typing import Any
+import math
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from aos.adapters.rewards import are_ahead, distance, stride
+from aos.adapters.steering import follows_progress
+from aos.angles import Fixed
+from aos.batch import Batch
+from aos.checks import whole
 from aos.controller import Controller
-from aos.parts import Floats
+from aos.parts import QUALITY, Floats, Indices, Mask
+from aos.selectors import ProbabilityMatching
+from aos.stages.impact import FadingImpact
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Genes = Sequence[Any]
+Try = tuple[int, Sequence[Any], list[tuple[Any, Any]]]
+"""One application: the operator's index, each input's genes, and each child with its genes."""
+
+_DEFAULT_PARTS = {
+    "selector": ProbabilityMatching(power=4),
+    "impact": FadingImpact(400),
+    "angle": Fixed(QUALITY),
+}
+"""As in the default on vectors, with a memory of several generations."""
+_SMALLEST_ROUND = 32
+"""Telling takes as long for one try as for many, so after the first few rounds a steady state waits."""
+_TRIES_TO_JUDGE = 200
+"""After this many tries, the user is warned if most could not be credited."""
+_PAIRS_FOR_SPREAD = 30
 
 
-def advances(children: Floats, reference: Floats) -> Floats:
-    """How far each child lies beyond the best of `reference`. Both have a row of costs for each individual.
+class Generational:
+    """What the adapters of pymoo and DEAP share. `_tries` holds the applications that have not been told."""
 
-    With one objective it is the best cost less the child's. With more it is the widest margin by which the
-    child beats a member of the reference's Pareto front in every objective, each in units of its range.
-    Beating a parent, or merely joining the front, is not enough: that would reward the smallest steps.
-    """
-    reference = reference[np.isfinite(reference).all(axis=1)]
-    if not len(reference):
-        return np.where(np.isfinite(children).all(axis=1), np.inf, np.nan)
-    if reference.shape[1] == 1:
-        return reference.min() - children[:, 0]
-    front = reference[[not _is_dominated(row, reference) for row in reference]]
-    ranges = np.ptp(front, axis=0)
-    ranges[ranges == 0] = 1.0
-    return np.array([((front - child) / ranges).min(axis=1).max() for child in children])
+    _cause: str
+    """The likely reason, in this library, why children are never evaluated."""
+
+    def __init__(self, operators: Iterable[Any], horizon: int | None, parts: dict[str, Any]) -> None:
+        self._is_steered = parts.get("angle") is not None
+        self._lacks_horizon = follows_progress(parts.get("angle")) and horizon is None
+        if parts.get("selector") is None:
+            parts = _DEFAULT_PARTS | {name: part for name, part in parts.items() if part is not None}
+        self.controller = Controller(operators, **parts)
+        self._horizon = None if horizon is None else whole("horizon", horizon)
+        self._tries: list[Try] = []
+        self._generations = self._told = self._lost = 0
+        self._is_real: bool | None = None
+        self._first_spread, self._diversity = 0.0, 1.0
+        self._stand_ins = np.empty((0, 0))
+        self._has_warned = self._is_constrained = False
+
+    def summary(self) -> "pd.DataFrame":
+        """The controller's summary, which lacks the last generation. A success is a child that earned."""
+        return self.controller.summary()
+
+    def _choose(self, count: int, progress: float | None = None) -> Indices:
+        if self._horizon:
+            progress = min(self._generations / self._horizon, 1.0)
+        return self.controller.ask_batch(count, None, progress, self._diversity).indices
+
+    def _has_enough_tries(self) -> bool:
+        return len(self._tries) >= _SMALLEST_ROUND or self._told < _SMALLEST_ROUND
+
+    def _tell(self, owners: list[int], genes: list[Any], children: Floats, members: Floats) -> None:
+        """Credit and forget the tries. Evaluated child k came from the try `owners[k]`, with `genes[k]`.
+
+        `children` and `members` are as `are_ahead` takes them. A try with no evaluated child has failed. Were
+        it cancelled, an operator that makes only duplicates would look untried for ever.
+        """
+        tries, self._tries, readable = self._tries, [], self._readable
+        if self._is_real is None:
+            self._is_real = all(isinstance(gene, float) for gene in readable(tries[0][1][0]))
+        is_ahead = self._find_those_ahead(children, members) if owners else np.zeros(0, bool)
+        rewards = np.zeros(len(tries))
+        strides = rewards.copy() if self._is_steered else None
+        for child in is_ahead.nonzero()[0].tolist() if strides is None else range(len(owners)):
+            owner = owners[child]
+            moved = stride(readable(genes[child]), map(readable, tries[owner][1]), self._is_real)
+            if strides is None:
+                rewards[owner] = max(rewards.item(owner), moved)
+            else:  # the angle weighs the two halves of the reward
+                strides[owner] = max(strides.item(owner), moved)
+                rewards[owner] = rewards[owner] or (is_ahead[child] and moved > 0)
+        if strides is not None:
+            self._measure_diversity([readable(inputs[0]) for _, inputs, _ in tries])
+            strides = _in_units(strides)
+        batch = Batch(np.array([one[0] for one in tries]), self.controller.operators, self.controller.theta)
+        self.controller.tell_batch(batch, _in_units(rewards), diversity_gains=strides)
+        self._told, self._lost = self._told + len(tries), self._lost + len(tries) - len(set(owners))
+        if self._told >= _TRIES_TO_JUDGE and self._lost > 0.9 * self._told and not self._has_warned:
+            self._has_warned = True
+            warnings.warn(f"{type(self).__name__} cannot credit its operators: {self._cause}", stacklevel=4)
+
+    def _find_those_ahead(self, children: Floats, members: Floats) -> Mask:
+        """A mutation may see no parent with a cost. The latest children that were ahead then stand in."""
+        if len(members):
+            self._stand_ins = members
+            return are_ahead(children, members, self._is_constrained)
+        members = self._stand_ins if len(self._stand_ins) else children
+        is_ahead = are_ahead(children, members, self._is_constrained)
+        self._stand_ins = np.concatenate([members, children[is_ahead]])[-max(len(members), _SMALLEST_ROUND) :]
+        return is_ahead
+
+    def _readable(self, genes: Any) -> Genes:
+        return genes
+
+    def _measure_diversity(self, individuals: list[Genes]) -> None:
+        """The mean distance between the operators' inputs, as a share of that in the first generation."""
+        pairs = list(zip(individuals, individuals[len(individuals) // 2 :], strict=False))[:_PAIRS_FOR_SPREAD]
+        spread = sum(distance(*pair, bool(self._is_real)) for pair in pairs) / len(pairs)
+        if len(individuals) > 1 and math.isfinite(spread):
+            self._first_spread = self._first_spread or spread
+            self._diversity = spread / (self._first_spread or 1.0)
 
 
-def _is_dominated(row: Floats, others: Floats) -> bool:
-    return bool((others[(others <= row).all(axis=1)] < row).any())
-
-
-def tell_best(
-    controller: Controller[Any], operators: Sequence[Any], owners: list[int], gains: Floats
-) -> None:
-    """Tell each application the best gain among its children; `owners` gives each child's application.
-
-    One with no evaluated child has failed. Were it cancelled, an operator that makes nothing but
-    duplicates would stay untried, and be asked for again and again.
-    """
-    best = np.full(len(operators), np.nan)
-    np.fmax.at(best, owners, gains)
-    for operator, gain in zip(operators, best.tolist(), strict=True):
-        controller.tell(operator, gain)
+def _in_units(values: Floats) -> Floats:
+    """Against the generation's typical one, so that large early rewards do not drown all that follow."""
+    earned = np.count_nonzero(values)
+    return values / (values.sum() / earned) if earned else values

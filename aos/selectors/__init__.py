@@ -1,6 +1,7 @@
 """Selectors: which operator to apply next."""
 
 from aos.selectors.dynamic_bandit import DynamicBandit
+from aos.selectors.factored import Factored
 from aos.selectors.frrmab import Frrmab
 from aos.selectors.guaranteed import Guaranteed
 from aos.selectors.payoff import Payoff
@@ -11,6 +12,7 @@ from aos.selectors.uniform import Uniform
 
 __all__ = [
     "DynamicBandit",
+    "Factored",
     "Frrmab",
     "Guaranteed",
     "Payoff",

@@ -28,6 +28,8 @@ from aos.selectors.reward_scaling import (
 
 _DISCOUNT = 0.99
 """Each success of any operator multiplies every operator's sums by this."""
+_ORDINARY_POOL = 20
+"""A larger pool forgets more slowly and resets more seldom, or trying all again would take all its time."""
 _DISPERSION_DISCOUNT = 0.9
 """Each success multiplies the two sums behind the dispersion by this, so it reflects about ten successes."""
 _MIN_DISPERSION = 1e-12
@@ -102,7 +104,8 @@ class Payoff:
 
     **Forgetting.** Each success that adds to any `R` multiplies all sums by 0.99. A cumulative-sum test
     (Page, 1954) also compares each operator's rewards with what its `R / W` predicts. When they have fallen
-    far short, every `R`, `U` and `W` starts again from 0, and the sums behind `p` are halved.
+    far short, every `R`, `U` and `W` starts again from 0, and the sums behind `p` are halved. A pool of
+    K > 20 operators forgets K/20 times as slowly, and needs (K/20)² times the odds for such a reset.
 
     **Scale.** The first success sets the unit. A later one within a factor of e leaves it alone, and any
     other moves its logarithm by 5.5% of the excess. So it follows the gains as they shrink or grow. It jumps
@@ -214,7 +217,10 @@ def _learn(arms: Floats, shared: Floats, index: int, credits: Floats, work: floa
         _forget(arms, shared, 0.0)
     reward, undone, near = _assign_credit(arms, shared, index, gain, relative_work)
 
-    has_fallen = arms[_WORK, index] > 0 and _compare_with_prediction(arms[:, index], shared, reward, work)
+    evidence = (
+        _compare_with_prediction(arms[:, index], shared, reward, work) if arms[_WORK, index] > 0 else 0.0
+    )
+    has_fallen = evidence > _RESET_THRESHOLD and evidence > _RESET_THRESHOLD + 2 * math.log(_oversize(arms))
     if has_fallen:
         _forget(arms, shared, _NEAR_KEPT_AT_RESET)
     elif reward > 0:
@@ -249,8 +255,8 @@ def _assign_credit(
 
 
 @inner_kernel
-def _compare_with_prediction(arm: Floats, shared: Floats, reward: float, work: float) -> bool:
-    """Update the change test and the dispersion by a reward's error. True if the test detects a fall."""
+def _compare_with_prediction(arm: Floats, shared: Floats, reward: float, work: float) -> float:
+    """Update the change test and the dispersion by a reward's error. Returns the evidence of a fall."""
     # The two limits guard against sums that faded to nothing while the operator was not allowed.
     predicted = min(work / arm[_WORK], 1e100) * arm[_REWARD]
     if predicted > 1e-100:
@@ -263,7 +269,7 @@ def _compare_with_prediction(arm: Floats, shared: Floats, reward: float, work: f
         shared[_ALL_REWARD] = _DISPERSION_DISCOUNT * shared[_ALL_REWARD] + reward
     # An error counts for less if the prediction rests on little work.
     shared[_SQUARED_ERRORS] += (reward - predicted) ** 2 * arm[_WORK] / (arm[_WORK] + work)
-    return arm[_FALL_EVIDENCE] > _RESET_THRESHOLD
+    return arm[_FALL_EVIDENCE]
 
 
 @inner_kernel
@@ -283,11 +289,17 @@ def _before_any_improvement(arms: Floats, shared: Floats, gain: float) -> float:
 
 
 @inner_kernel
+def _oversize(arms: Floats) -> float:
+    return max(arms.shape[1] / _ORDINARY_POOL, 1.0)
+
+
+@inner_kernel
 def _discount(arms: Floats, shared: Floats) -> None:
+    kept = 1 - (1 - _DISCOUNT) / _oversize(arms) if arms.shape[1] > _ORDINARY_POOL else _DISCOUNT
     for row in range(_REWARD, _WORK + 1):
         for k in range(arms.shape[1]):
-            arms[row, k] *= _DISCOUNT
-    _discount_near(arms, shared, _DISCOUNT)
+            arms[row, k] *= kept
+    _discount_near(arms, shared, kept)
 
 
 @inner_kernel

@@ -7,6 +7,8 @@ The class path must hold HyFlex's nine domains, and the classes `GIHH` (AdapHH),
 """
 
 import argparse
+import json
+from pathlib import Path
 
 import pandas as pd
 from joblib import Parallel, delayed
@@ -40,6 +42,12 @@ def wins(costs):
     return cells
 
 
+def _read(log):
+    for line in log.read_text().splitlines() if log.exists() else ():
+        run, cost = json.loads(line)
+        yield tuple(run), cost
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("class_path")
@@ -47,7 +55,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--sample", action="store_true", help="only the first instance of each domain")
     parser.add_argument("--rivals", nargs="+", default=["uniform", *hyflex.RIVALS])
-    parser.add_argument("--csv", help="a file for every run's cost")
+    parser.add_argument("--log", type=Path, help="a file for each run's cost, from which it resumes")
     options = parser.parse_args()
     runs = [
         (method, domain, instance, seed)
@@ -56,13 +64,15 @@ def main():
         for seed in range(1, options.seeds + 1)
         for method in ("improve", *options.rivals)
     ]
-    found = Parallel(-1, batch_size=1, verbose=2)(
-        delayed(hyflex.best_cost)(options.class_path, *run, options.seconds) for run in runs
-    )
-    index = pd.MultiIndex.from_tuples(runs, names=["method", "domain", "instance", "seed"])
-    costs = pd.Series(found, index).unstack("method")[["improve", *options.rivals]]
-    if options.csv:
-        costs.to_csv(options.csv)
+    found = dict(_read(options.log)) if options.log else {}
+    waiting = [run for run in runs if run not in found]
+    tasks = (delayed(hyflex.best_cost)(options.class_path, *run, options.seconds) for run in waiting)
+    for run, cost in zip(waiting, Parallel(-1, batch_size=1, return_as="generator")(tasks), strict=True):
+        found[run] = cost
+        if options.log:
+            with options.log.open("a") as log:
+                print(json.dumps([run, cost]), file=log)
+    costs = pd.Series({run: found[run] for run in runs}).unstack(0)[["improve", *options.rivals]]
     groups = {domain: [domain] for domain in HELD_OUT} | {"The first six": COMPETITION, "All": list(HELD_OUT)}
     print("| Domain |", " | ".join(options.rivals), "|\n|---|" + "---|" * len(options.rivals))
     for name, domains in groups.items():

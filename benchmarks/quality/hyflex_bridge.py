@@ -1,6 +1,8 @@
 """HyFlex's domains as moves for `improve`, and its hyper-heuristics as rivals, through JPype."""
 
+import math
 import os
+import sys
 import time
 from collections.abc import Callable
 from functools import cache
@@ -160,10 +162,19 @@ def best_cost(class_path, method, domain, instance, seed, seconds):
     """`method` is a rival's name, "improve", or "uniform" for `improve` under uniform choice."""
     start_java(class_path)
     _warm_up(domain, instance)
-    problem = load(domain, instance, seed)
     if method in RIVALS:
-        return run_rival(method, problem, seconds, seed)
-    return _run_ours(problem, seconds, seed, Uniform() if method == "uniform" else None)
+        return _until_it_ends(method, domain, instance, seed, seconds)
+    return _run_ours(load(domain, instance, seed), seconds, seed, Uniform() if method == "uniform" else None)
+
+
+def _until_it_ends(rival, domain, instance, seed, seconds):
+    """AdapHH sometimes fails with an index out of range. It then runs again, with other random choices."""
+    for attempt in range(5):
+        try:
+            return run_rival(rival, load(domain, instance, seed), seconds, seed + 1000 * attempt)
+        except java("java.lang.RuntimeException") as error:
+            print(f"{rival} failed on {domain} {instance}: {error}", file=sys.stderr)
+    return math.nan
 
 
 def _run_ours(problem, seconds, seed, selector):
@@ -185,6 +196,6 @@ def _run_ours(problem, seconds, seed, selector):
 @cache
 def _warm_up(domain, instance):
     """Let Java compile the domain's heuristics, and Numba load our kernels."""
-    run_rival("AdapHH", load(domain, instance, 0), 0.5, 0)
+    _until_it_ends("FS-ILS", domain, instance, 0, 0.5)
     for selector in (None, Uniform()):
         _run_ours(load("SAT", 0, 0), 0.2, 0, selector)

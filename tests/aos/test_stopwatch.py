@@ -24,8 +24,8 @@ def test_a_stall_is_not_charged_even_at_the_first_call_or_twice_in_a_row(lap):
     assert [lap("swap", 0.01, stall) for stall in stalls] == pytest.approx([0.01] * 8)
 
 
-def test_a_quick_operator_is_not_charged_for_stalls_that_are_far_apart(lap):
-    charged = [lap("swap", 1e-6, 0.008 * (call % 20 == 0)) for call in range(1000)]
+def test_a_quick_operator_is_charged_neither_for_stalls_nor_for_waking_from_them(lap):
+    charged = [lap("swap", *((1e-4, 0.008) if call % 20 == 5 else (1e-6, 0))) for call in range(1000)]
     assert charged == pytest.approx([1e-6] * 1000)
 
 

@@ -1,0 +1,77 @@
+"""What a child earns in another library's population: if it is ahead of that, how far its operator moved it.
+
+Paying by the size of the improvement did no better, and paying for success alone favours tiny steps.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from operator import ne
+from typing import Any
+
+import numpy as np
+
+from aos.parts import Floats, Mask
+
+_LEADING_SHARE = 0.2
+_MOST_MEMBERS = 200
+"""With several objectives, children are compared with this many members at most."""
+
+
+def are_ahead(children: Floats, members: Floats, is_constrained: bool = False) -> Mask:
+    """Which children are ahead of a population. A row has the costs, and then any violation of constraints.
+
+    With one objective, a child must beat the member a fifth of the way down. With more, it must dominate some
+    member, and no member may dominate it. Until a member is feasible, the violation takes the place of the
+    costs. A child with the very costs of a member is probably a copy, and is not ahead.
+    """
+    if is_constrained:
+        is_feasible = members[:, -1] <= 0
+        if is_feasible.any():
+            children = np.where(children[:, -1:] <= 0, children[:, :-1], np.nan)
+            members = members[is_feasible, :-1]
+        else:
+            children, members = children[:, -1:], members[:, -1:]
+    if not (is_finite := np.isfinite(members)).all():
+        members = members[is_finite.all(axis=1)]
+        if not len(members):
+            return np.asarray(np.isfinite(children).all(axis=1))
+    if members.shape[1] > 1:
+        return _dominate_a_member(children, members[:: 1 + len(members) // _MOST_MEMBERS])
+    costs, ranked = children[:, 0], np.sort(members[:, 0])
+    is_new = ranked.take(ranked.searchsorted(costs), mode="clip") != costs
+    return is_new & (costs < ranked[int(len(ranked) * _LEADING_SHARE)])
+
+
+def _dominate_a_member(children: Floats, members: Floats) -> Mask:
+    no_worse = np.ones((len(children), len(members)), bool)
+    no_better = no_worse.copy()
+    for own, theirs in zip(children.T[:, :, None], members.T, strict=True):
+        no_worse &= own <= theirs
+        no_better &= own >= theirs
+    return np.logical_and(no_worse.any(axis=1), ~no_better.any(axis=1))
+
+
+def distance(one: Sequence[Any], other: Sequence[Any], is_real: bool) -> float:
+    """Euclid's for real numbers. For any other genes, the number of places that differ."""
+    if len(one) == len(other):
+        return math.dist(one, other) if is_real else sum(map(ne, one, other))
+    # Trees and other sequences of any length: all but their common beginning and end.
+    short, long = sorted((one, other), key=len)
+    same = _common_length(short, long) + _common_length(short[::-1], long[::-1])
+    return len(long) - min(same, len(short))
+
+
+def stride(child: Sequence[Any], inputs: Iterable[Sequence[Any]], is_real: bool) -> float:
+    """The square root of Euclid's distance from a child to the nearest of its operator's inputs.
+
+    For genes that are not real numbers, each place that differs is a step of 1 along an axis of its own. The
+    root keeps a few lucky leaps from outweighing many sound steps.
+    """
+    nearest = math.inf
+    for given in inputs:
+        nearest = min(nearest, distance(child, given, is_real))
+    return 0.0 if nearest == math.inf else nearest ** (0.5 if is_real else 0.25)
+
+
+def _common_length(short: Sequence[Any], long: Sequence[Any]) -> int:
+    return next((place for place, differs in enumerate(map(ne, short, long)) if differs), len(short))

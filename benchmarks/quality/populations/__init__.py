@@ -1,0 +1,1 @@
+"""The adapters in real runs of pymoo and DEAP."""
