@@ -7,6 +7,13 @@ import math
 
 _NOT_BETTER = 0.2
 """An accepted candidate that is no better earns this, where a better one earns 1."""
+_ROUNDING = 1e-14
+
+
+def gain_beyond_rounding(cost: float, new_cost: float) -> float:
+    """The fall in cost. It is 0 if both are infinite, or if they differ as sums in another order would."""
+    gain = cost - new_cost
+    return gain if abs(gain) > _ROUNDING * abs(new_cost) or abs(gain) == math.inf else 0.0
 
 
 def movement_reward(gain: float, accepted: bool, is_changed: bool) -> float:

@@ -12,6 +12,7 @@ from aos.adapters.steering import follows_progress
 from aos.checks import import_extra, positive, whole
 from aos.controller import Controller
 from aos.intensity import Intensity
+from aos.movement import gain_beyond_rounding
 from aos.pool import label_of
 from aos.selectors import Factored
 from aos.stopwatch import Stopwatch
@@ -145,7 +146,7 @@ class AdaptiveScheme(_Scheme):
         if pair is None or pair[0] != d_idx or pair[1] != r_idx:
             pair = (d_idx, r_idx)
         cost = self._stopwatch.lap(pair) if self._stopwatch else self._costs[pair]
-        gain, accepted = self._before - float(candidate.objective()), outcome != _REJECT
+        gain, accepted = gain_beyond_rounding(self._before, float(candidate.objective())), outcome != _REJECT
         moved = (
             self._distance(self._current, candidate) if self._distance and (accepted or not gain) else None
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aos.adapters.rewards import are_ahead, distance, stride
+from aos.adapters.rewards import Unit, are_ahead, distance, stride
 from aos.adapters.steering import follows_progress
 from aos.angles import Fixed
 from aos.batch import Batch
@@ -25,11 +25,11 @@ Try = tuple[int, Sequence[Any], list[tuple[Any, Any]]]
 """One application: the operator's index, each input's genes, and each child with its genes."""
 
 _DEFAULT_PARTS = {
-    "selector": ProbabilityMatching(power=4),
-    "impact": FadingImpact(400),
+    "selector": ProbabilityMatching(power=2),
+    "impact": FadingImpact(1200),
     "angle": Fixed(QUALITY),
 }
-"""As in the default on vectors, with a memory of several generations."""
+"""A sharper choice or a shorter memory forgets the rare leaps that multimodal problems need."""
 _SMALLEST_ROUND = 32
 """Telling takes as long for one try as for many, so after the first few rounds a steady state waits."""
 _TRIES_TO_JUDGE = 200
@@ -54,6 +54,7 @@ class Generational:
         self._generations = self._told = self._lost = 0
         self._is_real: bool | None = None
         self._first_spread, self._diversity = 0.0, 1.0
+        self._unit = Unit()
         self._stand_ins = np.empty((0, 0))
         self._has_warned = self._is_constrained = False
 
@@ -91,9 +92,11 @@ class Generational:
                 rewards[owner] = rewards[owner] or (is_ahead[child] and moved > 0)
         if strides is not None:
             self._measure_diversity([readable(inputs[0]) for _, inputs, _ in tries])
-            strides = _in_units(strides)
+            strides = self._unit.scaled(strides)
+        else:
+            rewards = self._unit.scaled(rewards)
         batch = Batch(np.array([one[0] for one in tries]), self.controller.operators, self.controller.theta)
-        self.controller.tell_batch(batch, _in_units(rewards), diversity_gains=strides)
+        self.controller.tell_batch(batch, rewards, diversity_gains=strides)
         self._told, self._lost = self._told + len(tries), self._lost + len(tries) - len(set(owners))
         if self._told >= _TRIES_TO_JUDGE and self._lost > 0.9 * self._told and not self._has_warned:
             self._has_warned = True
@@ -119,9 +122,3 @@ class Generational:
         if len(individuals) > 1 and math.isfinite(spread):
             self._first_spread = self._first_spread or spread
             self._diversity = spread / (self._first_spread or 1.0)
-
-
-def _in_units(values: Floats) -> Floats:
-    """Against the generation's typical one, so that large early rewards do not drown all that follow."""
-    earned = np.count_nonzero(values)
-    return values / (values.sum() / earned) if earned else values

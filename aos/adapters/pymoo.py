@@ -176,17 +176,15 @@ class AdaptiveCrossover(_Adaptive, _Crossover):
         _Crossover.__init__(self, max(one.n_parents for one in pool), max(one.n_offsprings for one in pool))
 
     def do(self, problem: Any, pop: Any, parents: Any = None, **context: Any) -> Any:
-        matings = _as_array(pop) if parents is None else np.asarray(pop)[np.asarray(parents)]
+        matings = np.asarray(pop, object) if parents is None else np.asarray(pop)[np.asarray(parents)]
         children = np.empty((self.n_offsprings, len(matings)), dtype=object)
         for index, places in self._groups(len(matings), context):
             crossover, own = self.controller.operators[index], matings[places]
             turns = -(-self.n_offsprings // crossover.n_offsprings)
             orders = [own if not turn else np.roll(own, -turn, axis=1) for turn in range(turns)]
             given = np.concatenate(orders)[:, : crossover.n_parents].view(_Population)
-            made = np.asarray(crossover(problem, given, **context)).reshape(-1, len(places))[
-                : self.n_offsprings
-            ]
-            children[:, places] = made
+            made = np.asarray(crossover(problem, given, **context)).reshape(-1, len(places))
+            children[:, places] = made = made[: self.n_offsprings]
             tries: list[Try] = [
                 (index, [parent.X for parent in mating], [(child, child.X) for child in brood])
                 for mating, brood in zip(own.tolist(), made.T.tolist(), strict=True)
@@ -195,14 +193,6 @@ class AdaptiveCrossover(_Adaptive, _Crossover):
         if context.get("algorithm") is None:
             self._members += matings.ravel().tolist()
         return children.ravel().view(_Population)
-
-
-def _as_array(matings: Any) -> Any:
-    return (
-        np.asarray(matings)
-        if isinstance(matings, np.ndarray)
-        else np.array([list(one) for one in matings], object)
-    )
 
 
 class AdaptiveMutation(_Adaptive, _Mutation):

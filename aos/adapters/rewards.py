@@ -1,6 +1,6 @@
 """What a child earns in another library's population: if it is ahead of that, how far its operator moved it.
 
-Paying by the size of the improvement did no better, and paying for success alone favours tiny steps.
+Paying also by the size of the improvement did no better, and paying for success alone favours tiny steps.
 """
 
 import math
@@ -13,6 +13,9 @@ import numpy as np
 from aos.parts import Floats, Mask
 
 _LEADING_SHARE = 0.2
+_UNIT_KEPT = 0.7
+"""The weight of the old unit, each time that a generation is told."""
+_LARGEST_REWARD = 1000.0
 _MOST_MEMBERS = 200
 """With several objectives, children are compared with this many members at most."""
 
@@ -62,15 +65,33 @@ def distance(one: Sequence[Any], other: Sequence[Any], is_real: bool) -> float:
 
 
 def stride(child: Sequence[Any], inputs: Iterable[Sequence[Any]], is_real: bool) -> float:
-    """The square root of Euclid's distance from a child to the nearest of its operator's inputs.
+    """How far an operator moved a child from the nearest of its inputs.
 
-    For genes that are not real numbers, each place that differs is a step of 1 along an axis of its own. The
-    root keeps a few lucky leaps from outweighing many sound steps.
+    One move can change many places of a permutation or a tree, so their number counts by its fourth root.
     """
     nearest = math.inf
     for given in inputs:
         nearest = min(nearest, distance(child, given, is_real))
-    return 0.0 if nearest == math.inf else nearest ** (0.5 if is_real else 0.25)
+    return 0.0 if nearest == math.inf else nearest if is_real else nearest**0.25
+
+
+class Unit:
+    """Scales rewards by a recent typical one, so that large early strides do not drown all that follow.
+
+    That is a geometric mean, which a rare leap hardly moves. So the leap still counts for much.
+    """
+
+    def __init__(self) -> None:
+        self._logarithm: float | None = None
+
+    def scaled(self, rewards: Floats) -> Floats:
+        if not len(earned := rewards[rewards > 0]):
+            return rewards
+        typical = float(np.log(earned).sum()) / len(earned)
+        if self._logarithm is not None:
+            typical += _UNIT_KEPT * (self._logarithm - typical)
+        self._logarithm = typical
+        return np.minimum(rewards / math.exp(typical), _LARGEST_REWARD)
 
 
 def _common_length(short: Sequence[Any], long: Sequence[Any]) -> int:

@@ -10,13 +10,8 @@ from aos.checks import has_methods
 from aos.factors import factors_of, levels_of
 from aos.parts import Floats, Mask, Selector
 from aos.pool import find
-from aos.randomness import Draws, Stream
-from aos.selectors.payoff import Payoff
-from aos.selectors.uniform import Uniform
-
-_MIXING = 0.05
-"""The chance of a random level. Without it, two factors can move in step, and never meet at their best."""
-_AT_RANDOM = Uniform()
+from aos.randomness import Stream
+from aos.selectors.fair_share import FairShare
 
 
 class Factored:
@@ -31,7 +26,8 @@ class Factored:
     names
         A name for each factor, for `Controller.summary`. By default they are numbered.
     selector
-        The rule for each factor. It must take raw gains, as the default `Payoff()` does.
+        The rule for each factor, which must take raw gains. By default each level gets a share of the work in
+        proportion to the sixth power of its reward for its work. Only positive gains are rewards.
 
     Examples
     --------
@@ -50,13 +46,12 @@ class Factored:
 
     def __init__(self, names: Sequence[str] = (), selector: Selector | None = None) -> None:
         self.names = tuple(names)
-        self._selector = Payoff() if selector is None else has_methods("selector", selector, "choose")
+        self._selector = FairShare() if selector is None else has_methods("selector", selector, "choose")
         if not getattr(self._selector, "takes_raw_gains", False):
-            raise ValueError("Factored needs a selector that takes raw gains, such as Payoff() or Thompson()")
+            raise ValueError("Factored needs a selector that takes raw gains, such as Thompson()")
 
     def reset(self, n_operators: int) -> None:
         self._factors: list[_Factor] = []
-        self._rng: Stream | None = None
 
     def resize(self, origins: list[int | None]) -> None:
         """The factors follow a change of the pool in `know_pool`."""
@@ -75,16 +70,13 @@ class Factored:
         tree = self._tree if allowed.tobytes() == self._everything.tobytes() else {}
         has_pending = self._open_asks > 0 and pending.any()
         self._open_asks = self._open_asks + 1 if has_pending else 1
-        if self._rng is not rng:
-            self._rng, self._draws = rng, Draws(rng)
         chosen: tuple[int, ...] = ()
         for place, factor in enumerate(self._factors):
             if (levels := tree.get(chosen)) is None:
                 levels = tree[chosen] = np.zeros(len(factor.levels), bool)
                 levels[self._codes[place, self._matching(chosen, allowed)]] = True
             waiting = np.bincount(self._codes[place], pending) if has_pending else factor.none_pending
-            selector: Any = _AT_RANDOM if self._draws.next() < _MIXING else factor.selector
-            chosen += (selector.choose(levels, waiting, rng),)
+            chosen += (factor.selector.choose(levels, waiting, rng),)
         if (index := tree.get(chosen)) is None:
             index = tree[chosen] = int(self._matching(chosen, allowed).argmax())
         return index

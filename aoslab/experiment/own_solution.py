@@ -50,9 +50,11 @@ class OwnSolution(SolutionProblem):
 
 def from_setup(setup: str, path: str | None = None, optimum: float | None = None) -> OwnSolution:
     """`setup` names a function that takes the `path`, if there is one, and returns `improve`'s arguments."""
-    function = locate(setup)
+    function, files = locate(setup), [] if path is None else [os.path.expanduser(str(path))]
+    if files and not os.path.exists(files[0]):
+        raise ValueError(f"cannot read {path}: there is no such file")
     try:
-        arguments = function() if path is None else function(os.path.expanduser(str(path)))
+        arguments = function(*files)
     except Exception as error:  # the user's function may fail in any way
         raise ValueError(f"problem.setup={setup} failed: {type(error).__name__}: {error}") from error
     if not isinstance(arguments, Mapping) or any(name not in arguments for name in _REQUIRED):

@@ -12,7 +12,7 @@ from ea.population import Population
 
 _AFTER_DESCENT = 0.8
 """The first share of worse candidates to accept, when they are local optima and so never very bad."""
-_WITHOUT_DESCENT = 0.15
+_WITHOUT_DESCENT = 0.3
 _COOLING_EXPONENT = 1.5
 _LEAST_SHARE = 1e-4
 _FIRST_SPEED, _LEAST_SPEED = 0.3, 0.02
@@ -24,12 +24,13 @@ class Annealing:
     """Simulated annealing that finds its own temperature. It is the replacement of `improve`.
 
     A candidate that is worse by Δ is accepted with the chance exp(−Δ/T). T is adjusted all the time, so that
-    the share of worse candidates that are accepted follows `acceptance` · (1 − progress)^1.5.
+    the share of worse candidates that are accepted follows `acceptance` · (1 − progress)^1.5. A candidate
+    whose descent ended early does not count for that, or a shallow local search could heat the search.
 
     Parameters
     ----------
     acceptance
-        That share at the start. By default it is 0.8 in a search with local searches, and 0.15 in one
+        That share at the start. By default it is 0.8 in a search with local searches, and 0.3 in one
         without. With 0, no worse candidate is ever accepted.
     """
 
@@ -41,7 +42,8 @@ class Annealing:
         self.reset()
 
     def reset(self) -> None:
-        self._temperature, self._losses = 0.0, 0
+        self._losses, self._scale = 0, 0.0
+        """The loss that is accepted with just the intended chance. T is this over −ln of that chance."""
         self._draws: Draws
 
     def __call__(self, population: Population, brood: Brood) -> None:
@@ -57,14 +59,19 @@ class Annealing:
         if loss == math.inf or not first_share:
             return False
         share = first_share * (1 - population.progress) ** _COOLING_EXPONENT + _LEAST_SHARE
-        if not self._losses:
-            self._draws = Draws(population.rng)
-        if not 0 < self._temperature < math.inf:
-            self._temperature = loss / -math.log(share) / 3 or loss  # cool, since one loss says little
-        self._losses += 1
-        chance, speed = math.exp(-loss / self._temperature), _FIRST_SPEED * self._losses**-0.5
-        change = (1 - chance / share) * (speed if speed > _LEAST_SPEED else _LEAST_SPEED)
-        self._temperature *= math.exp(change if change > -1 else -1)
+        if not self._scale:
+            if outcome.is_shallow:
+                return False
+            self._draws, self._scale = (
+                Draws(population.rng),
+                loss / 3 or loss,
+            )  # cool, since one loss says little
+        chance = share ** (loss / self._scale)
+        if not outcome.is_shallow:
+            self._losses += 1
+            speed = _FIRST_SPEED * self._losses**-0.5
+            change = (1 - chance / share) * (speed if speed > _LEAST_SPEED else _LEAST_SPEED)
+            self._scale *= math.exp(change if change > -1 else -1)
         return self._draws.next() < chance
 
 

@@ -11,9 +11,9 @@ from aos.parts import Selector
 from aos.randomness import Seed
 from ea.evolution import operator_history, run
 from ea.iterated.acceptance import AcceptedMovement, Annealing
+from ea.iterated.pool import MovePool
 from ea.iterated.problem import SolutionProblem
 from ea.iterated.race import race
-from ea.iterated.steps import MovePool
 from ea.search import Search
 from ea.stop import Patience, Stop, Target, TimeLimit, limits
 from ea.trace import Trace

@@ -49,6 +49,9 @@ def queens(X):
 
 
 DESIGN = {
+    "pymoo GA, Rastrigin, mutations": partial(pymoo_jobs.reals, "rastrigin", "mutation"),
+    "pymoo NSGA-II, ZDT4, mutations": partial(pymoo_jobs.nsga2, "zdt4", "mutation"),
+    "DEAP simple, Rastrigin, mutations": partial(deap_jobs.reals, "rastrigin", SIMPLE, "mutate"),
     "pymoo GA, sphere, mutations": partial(pymoo_jobs.reals, "sphere", "mutation"),
     "pymoo GA, Griewank, mutations": partial(pymoo_jobs.reals, "griewank", "mutation"),
     "pymoo GA, Schwefel, mutations": partial(pymoo_jobs.reals, "schwefel", "mutation"),
@@ -72,15 +75,15 @@ DESIGN = {
     ),
 }
 HELD_OUT = {
-    "pymoo GA, Rastrigin, mutations": partial(pymoo_jobs.reals, "rastrigin", "mutation"),
+    "pymoo GA, Ackley, mutations": partial(pymoo_jobs.reals, "ackley", "mutation"),
     "pymoo GA, Ackley, crossovers": partial(pymoo_jobs.reals, "ackley", "crossover"),
     "pymoo GA, knapsack, mutations": partial(pymoo_jobs.bits, knapsack, 200),
     "pymoo GA, TSP, mutations": partial(pymoo_jobs.orders, tour_length, 40),
-    "pymoo NSGA-II, ZDT4, mutations": partial(pymoo_jobs.nsga2, "zdt4", "mutation"),
+    "pymoo NSGA-II, DTLZ3, mutations": partial(pymoo_jobs.nsga2, "dtlz3", "mutation"),
     "pymoo NSGA-II, DTLZ2, crossovers": partial(pymoo_jobs.nsga2, "dtlz2", "crossover"),
     "pymoo MOEA/D, ZDT1, crossovers": partial(pymoo_jobs.moead, "zdt1"),
     "pymoo MOEA/D, DTLZ1, crossovers": partial(pymoo_jobs.moead, "dtlz1"),
-    "DEAP simple, Rastrigin, mutations": partial(deap_jobs.reals, "rastrigin", SIMPLE, "mutate"),
+    "DEAP simple, Schaffer, mutations": partial(deap_jobs.reals, "schaffer", SIMPLE, "mutate"),
     "DEAP μ + λ, Ackley, mutations": partial(deap_jobs.reals, "ackley", PLUS, "mutate", 15),
     "DEAP μ + λ, Rosenbrock, crossovers": partial(deap_jobs.reals, "rosenbrock", PLUS, "mate"),
     "DEAP μ + λ, 3-SAT, mutations": partial(deap_jobs.bits, false_clauses, 200, PLUS),

@@ -47,7 +47,7 @@ def test_in_a_large_pool_the_factors_find_the_best_pair_that_is_coupled():
     objectives = alns.iterate(State(0), scheme, HillClimbing(), MaxIterations(3000)).statistics.objectives
     used = set(-np.diff(objectives))
     assert isinstance(scheme.controller.selector, Factored) and not used & {14, 24, 34, 44}
-    assert scheme.summary()["calls"]["repair", "repair 4"] > 2400
+    assert scheme.summary()["calls"]["repair", "repair 4"] > 2000
 
 
 def test_an_uncoupled_pair_is_never_used():

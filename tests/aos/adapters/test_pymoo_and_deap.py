@@ -59,11 +59,11 @@ def moead(**operators):
 
 
 def test_moead_learns_too_and_takes_a_horizon():
-    mutation = AdaptiveMutation([PM(), Scatter()])
+    mutation = AdaptiveMutation([PM(), PM(eta=1e5)])
     crossover = AdaptiveCrossover([SBX(), DEX()], angle=LinearIncrease(), horizon=2 * 49 * 20)
     mating = solve(moead(mutation=mutation, crossover=crossover), "zdt1", 50).algorithm.mating
     calls = mating.mutation.summary()["calls"]
-    assert calls["PM"] > 3 * calls["Scatter"] > 0
+    assert calls["PM"] > 2 * calls["PM #2"] > 0
     assert mating.crossover.summary()["successes"].min() > 0
     assert mating.crossover.controller.theta == pytest.approx(np.pi / 4, abs=0.01)
 
@@ -130,14 +130,14 @@ def test_mixed_variables_are_credited():
     choices = {name: Choice(options=list("pqrs")) for name in ("one", "two")}
     problem = Bowl(vars={name: Real(bounds=(-5, 5)) for name in "abcdef"} | choices)
     mutations = {
-        Real: AdaptiveMutation([PM(), Scatter()]),
+        Real: AdaptiveMutation([PM(), PM(eta=1e5)], selector=Uniform()),
         Choice: AdaptiveMutation([ChoiceRandomMutation()]),
     }
     mating = MixedVariableMating(mutation=mutations, eliminate_duplicates=MixedVariableDuplicateElimination())
     with warnings.catch_warnings(action="error"):
         result = minimize(problem, MixedVariableGA(30, mating=mating), ("n_gen", 40), seed=1)
     table = result.algorithm.mating.mutation[Real].summary()
-    assert table["calls"]["PM"] > 2 * table["calls"]["Scatter"] and table["successes"]["PM"] > 30
+    assert table["successes"].min() > 30 and table["gain_per_cost"]["PM"] > table["gain_per_cost"]["PM #2"]
 
 
 def test_a_schedule_follows_pymoos_own_progress():

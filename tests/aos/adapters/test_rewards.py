@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from aos.adapters.rewards import are_ahead, distance, stride
+from aos.adapters.rewards import Unit, are_ahead, distance, stride
 
 
 def column(*costs):
@@ -48,6 +48,14 @@ def test_places_that_differ(one, other, expected):
 
 
 def test_a_stride_is_from_the_nearest_input():
-    assert stride([3.0, 4.0], [[0.0, 0.0], [30.0, 40.0]], True) == 5**0.5
+    assert stride([3.0, 4.0], [[0.0, 0.0], [30.0, 40.0]], True) == 5
     assert stride([1] * 16, [[0] * 16], False) == 2
     assert stride([np.nan], [[0.0]], True) == 0
+
+
+def test_the_unit_follows_shrinking_strides_and_lets_a_leap_count():
+    unit = Unit()
+    assert unit.scaled(np.array([1.0, 0, 100])) == pytest.approx([0.1, 0, 10])
+    for _ in range(60):
+        unit.scaled(np.array([1e-6]))
+    assert unit.scaled(np.array([1e-6] * 99 + [1e-4]))[[0, -1]] == pytest.approx([1, 100], rel=0.02)

@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import yaml
 from aoslab.configuration.composition import compose
 from aoslab.configuration.hydra_loader import Sources, own_sources
 from aoslab.experiment import build, check
-from aoslab.experiment.nodes import parameters
+from aoslab.experiment.nodes import locate, parameters
 from aoslab.keys import GROUPS, KEYS
 from aoslab.results import ResultFolder
 
@@ -94,7 +95,7 @@ def test_every_file_names_a_part_with_the_parameters_that_it_gives(group, name):
     assert given <= parameters(group, node["_target_"]).keys()
     for key, value in node.get("brings", {}).items():
         assert re.split("[.=]", key)[0] in (*GROUPS, *KEYS, "recipe")
-        assert key not in GROUPS or value in own_sources().options(key)
+        assert key not in GROUPS or value in own_sources().options(key) or locate(value)
 
 
 @pytest.mark.parametrize(
@@ -180,6 +181,13 @@ def test_another_programs_config_yaml_may_lie_beside_a_file_that_is_named():
 
 def context_of(group, name):
     """Overrides under which a choice can run."""
+    if name in ("improve", "moves"):
+        Path("walk.py").write_text(
+            "def setup(path=None):\n"
+            "    return dict(start=0, objective=abs, perturbations=[lambda x, rng: x + 1])\n"
+        )
+        sys.modules.pop("walk", None)
+        return "problem=improve problem.setup=walk.setup"
     if group == "operators":
         is_sat = own_sources().choice(group, name)["_target_"].startswith("sat.")
         return "problem.variables=20" if is_sat else "problem=cec2005"

@@ -205,7 +205,7 @@ def test_a_cheap_shallow_search_does_not_keep_out_the_one_that_is_needed():
     found = [
         improve((0.0, 0.0), sum, [kick], [shallow, deep], budget=6000, seed=seed).fun for seed in range(5)
     ]
-    assert max(found) < -100  # at best, 285 kicks of 0.5 each
+    assert max(found) < -50  # a kick gains 0.5, and a whole descent takes 42 of the budget
 
 
 @pytest.mark.parametrize("distance, is_favoured", [(None, False), (lambda a, b: abs(a - b), True)])
@@ -215,6 +215,13 @@ def test_with_a_distance_a_move_earns_by_crossing_a_plateau(distance, is_favoure
     assert (calls["step"] > 900) == is_favoured
 
 
+def test_a_change_by_rounding_alone_earns_nothing():
+    def resum(x, rng):
+        return math.nextafter(x, 0)
+
+    assert improve(1.0, abs, [resum], [resum], budget=100, seed=1).operators["successes"].sum() == 0
+
+
 def test_the_share_of_worse_candidates_that_are_accepted_follows_its_schedule_at_any_scale():
     for scale in (1e-200, 1.0, 1e200):
         trace = improve(
@@ -222,7 +229,7 @@ def test_the_share_of_worse_candidates_that_are_accepted_follows_its_schedule_at
         ).trace
         accepted = (trace["cost"] == trace["current"]).to_numpy()
         for start in (1000, 9000):
-            expected = 0.15 * (1 - (start + 1000) / 20_000) ** 1.5
+            expected = 0.3 * (1 - (start + 1000) / 20_000) ** 1.5
             assert accepted[start : start + 2000].mean() == pytest.approx(expected, rel=0.25)
 
 
