@@ -5,7 +5,7 @@ from time import thread_time
 
 from aos.compiled.clock import running_time
 
-_LAST_FIVE = 0b11111
+_LAST_EIGHT = 0b11111111
 _SHORTEST = 1e-7
 _WAKING = 2e-3
 _BETWEEN_READINGS = 1e-4
@@ -17,7 +17,7 @@ class Stopwatch:
 
     A machine that gives the core to another program stalls whichever operator is running, once. An operator
     that calls a solver in another process waits at every call. So an operator is charged its waiting only if
-    it has waited, for longer than it computed, in three of its last five calls. The time that Numba takes to
+    it has waited, for longer than it computed, in five of its last eight calls. The time that Numba takes to
     compile is never charged.
     """
 
@@ -42,14 +42,14 @@ class Stopwatch:
             cpu = thread_time()
             waited = max((now - self._wall_at_reading) - (cpu - self._cpu_at_reading), 0.0)
             self._wall_at_reading, self._cpu_at_reading = now, cpu
-            has_waited = waited > seconds / 2
-            if not has_waited:
+            # Less than that may be the clocks' own jitter, or belong to an earlier lap.
+            if waited > _BETWEEN_READINGS / 2 and not (has_waited := waited > seconds / 2):
                 seconds -= waited
         if has_waited or operator in self._waits:
-            waits = (self._waits.pop(operator, 0) << 1 | has_waited) & _LAST_FIVE
+            waits = (self._waits.pop(operator, 0) << 1 | has_waited) & _LAST_EIGHT
             if waits:
                 self._waits[operator] = waits
-            if has_waited and waits.bit_count() < 3:
+            if has_waited and waits.bit_count() < 5:
                 seconds = self._without_stall(operator, seconds - waited)
         self._latest[operator] = seconds = seconds if seconds > _SHORTEST else _SHORTEST
         return seconds

@@ -19,8 +19,8 @@ def lap(monkeypatch):
     return lap
 
 
-def test_a_stall_is_not_charged_even_at_the_first_call_or_twice_in_a_row(lap):
-    stalls = [0.5, 0, 0, 0, 0, 0.5, 0.5, 0]
+def test_a_stall_is_not_charged_even_at_the_first_call_or_three_times_in_a_row(lap):
+    stalls = [0.5, 0, 0, 0, 0.5, 0.5, 0.5, 0]
     assert [lap("swap", 0.01, stall) for stall in stalls] == pytest.approx([0.01] * 8)
 
 
@@ -29,10 +29,10 @@ def test_a_quick_operator_is_charged_neither_for_stalls_nor_for_waking_from_them
     assert charged == pytest.approx([1e-6] * 1000)
 
 
-def test_an_operator_that_keeps_waiting_is_charged_from_its_third_call(lap):
-    charged = [(lap("remote", 0.001, 0.1), lap("local", 0.001)) for _ in range(4)]
-    assert [remote for remote, _ in charged] == pytest.approx([0.001, 0.001, 0.101, 0.101])
-    assert [local for _, local in charged] == pytest.approx([0.001] * 4)
+def test_an_operator_that_keeps_waiting_is_charged_from_its_fifth_call(lap):
+    charged = [(lap("remote", 0.001, 0.1), lap("local", 0.001)) for _ in range(6)]
+    assert [remote for remote, _ in charged] == pytest.approx([0.001] * 4 + [0.101] * 2)
+    assert [local for _, local in charged] == pytest.approx([0.001] * 6)
 
 
 def test_work_is_never_zero(lap):
