@@ -26,6 +26,7 @@ _REJECT: Any = import_extra("alns.Outcome", "alns").Outcome.REJECT
 _FACTORS = ("destroy", "repair")
 _MOST_PAIRS = 12
 """Up to so many pairs are judged one by one, which also finds two operators that suit only each other."""
+_STEPS_REMEMBERED = 200
 _MOBILITY_MEMORY = 50
 
 
@@ -51,8 +52,8 @@ class AdaptiveScheme(_Scheme):
         A matrix that says which pairs are allowed, as in ALNS's own schemes.
     costs
         The work that each pair takes: a matrix with a row for each destroy operator and a column for each
-        repair operator. `"seconds"` measures it, which suits a run with a time limit. Runs then no longer
-        repeat exactly.
+        repair operator. `"seconds"` measures it, and runs then no longer repeat exactly. That is the default
+        if the run stops by `MaxRuntime`. Otherwise all pairs count alike.
     distance
         A function of two states that says how far apart they are. By default, the difference of their
         objectives stands in for it. Your destroy operators must then leave the current state as it is.
@@ -85,7 +86,7 @@ class AdaptiveScheme(_Scheme):
             parts["selector"] = Factored(_FACTORS)
         self.controller = Controller(pairs, **parts)
         self._stopwatch = Stopwatch() if isinstance(costs, str) and costs == "seconds" else None
-        shape = self.op_coupling.shape
+        self._has_costs, shape = costs is not None, self.op_coupling.shape
         matrix = np.ones(shape) if costs is None or self._stopwatch else np.asarray(costs)
         if matrix.shape != shape:
             raise ValueError(f'costs must be "seconds" or a matrix of shape {shape}, not {costs!r}')
@@ -97,6 +98,7 @@ class AdaptiveScheme(_Scheme):
         self._pair: Any = None
         self._current: Any = None
         self._before = 0.0
+        self._recent_steps: dict[tuple[float, float], bool] = {}
         self._intensities: dict[tuple[int, int], Intensity] = {}
         self._drawn: float | None = None
 
@@ -128,7 +130,7 @@ class AdaptiveScheme(_Scheme):
 
     def __call__(self, rng: np.random.Generator, best: Any, curr: Any) -> tuple[int, int]:
         if self._pair is None:
-            self._check_counts()
+            self._look_at_the_run()
             self._seed = int(rng.integers(2**62))
             self.controller.adopt_seed(self._seed)
         # Now, as a destroy operator may change the state in place. An unsigned number would wrap round.
@@ -156,19 +158,34 @@ class AdaptiveScheme(_Scheme):
             self._steering.note(has_moved=bool(step))
             self.controller.tell(pair, gain if accepted else 0.0, diversity_gain=step, cost=cost)
         else:
-            self.controller.tell(pair, gain, cost=cost, accepted=accepted, unchanged=unchanged, moved=moved)
+            is_idle = unchanged or (accepted and self._is_repeat(gain))
+            self.controller.tell(pair, gain, cost=cost, accepted=accepted, unchanged=is_idle, moved=moved)
         if self._drawn is not None:
             self._intensities[self._pair].tell(gain, accepted=accepted, unchanged=unchanged)
             self._drawn = None
 
-    def _check_counts(self) -> None:
-        """ALNS does not show itself to a scheme, and would silently skip operators beyond too low a count."""
+    def _is_repeat(self, gain: float) -> bool:
+        """Whether a recent step went between the same two objectives. The search is then going in circles."""
+        step, steps = (self._before, gain), self._recent_steps
+        is_repeat = steps.pop(step, False)
+        steps[step] = True
+        if len(steps) > _STEPS_REMEMBERED:
+            del steps[next(iter(steps))]
+        return is_repeat and gain != 0
+
+    def _look_at_the_run(self) -> None:
+        """ALNS shows a scheme neither its operators nor its limit, so read them from the running call.
+
+        With too low a count, it would silently skip the other operators.
+        """
         frame = inspect.currentframe()
         while frame and not isinstance(frame.f_locals.get("self"), _ALNS):
             frame = frame.f_back
         if frame is None:
             return
         alns = frame.f_locals["self"]
+        if not self._has_costs and any(hasattr(value, "max_runtime") for value in frame.f_locals.values()):
+            self._stopwatch = Stopwatch()
         if (counts := (len(alns.destroy_operators), len(alns.repair_operators))) != self.op_coupling.shape:
             raise ValueError(
                 f"the scheme has {self.num_destroy} destroy and {self.num_repair} repair operators, but ALNS "

@@ -18,7 +18,6 @@ RIVALS = {
     "roulette": "`RouletteWheel`",
     "α-UCB": "`AlphaUCB`",
     "fixed mix": "The best fixed mix",
-    "without costs": "Ours, without `costs`",
     "with intensity": "Ours, with `intensity` in place of the sizes",
 }
 

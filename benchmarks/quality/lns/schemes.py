@@ -95,7 +95,6 @@ def best_cost(problem: Problem, method, seconds: float, slack: float, seed: int)
     else:
         scheme = {
             "adaptive": lambda: AdaptiveScheme.from_alns(search, costs="seconds"),
-            "without costs": lambda: AdaptiveScheme.from_alns(search),
             "random": lambda: RandomMix(np.ones(shape)),
             "equal work": lambda: RandomMix(np.ones(shape), equal_work=True),
             "roulette": lambda: RoulettePerWork(SCORES.tolist(), 0.8, *shape),

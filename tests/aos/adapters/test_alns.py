@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from alns import ALNS
 from alns.accept import AlwaysAccept, HillClimbing
 from alns.stop import MaxIterations, MaxRuntime
 
-from aos import Factored, Guided, LinearIncrease, Track
+from aos import Factored, Guided, LinearIncrease, Track, Uniform
 from aos.adapters.alns import AdaptiveScheme
 
 
@@ -86,6 +87,18 @@ def stay(state, rng):
     return State(state.value)
 
 
+@pytest.mark.parametrize("stop, is_timed", [(MaxRuntime(0.2), True), (MaxIterations(60), False)])
+def test_by_default_pairs_are_timed_only_under_a_time_limit(stop, is_timed):
+    def slow(state, rng):
+        time.sleep(0.001)
+        return down(state, rng)
+
+    alns = search_with(down, slow)
+    scheme = AdaptiveScheme.from_alns(alns, selector=Uniform())
+    alns.iterate(State(0), scheme, HillClimbing(), stop)
+    assert (scheme.summary()["cost_share"]["destroy", "slow"] > 0.75) == is_timed
+
+
 def test_from_alns_gives_names_and_totals_for_each_factor():
     alns = search_with(down, up)
     alns.iterate(State(0), scheme := AdaptiveScheme.from_alns(alns), HillClimbing(), MaxIterations(100))
@@ -111,6 +124,18 @@ def test_an_accepted_loss_earns_and_no_change_does_not():
     alns, scheme = search_with(stay, up), AdaptiveScheme(2, 1)
     alns.iterate(State(0), scheme, AlwaysAccept(), MaxIterations(300))
     assert scheme.controller.summary()["calls"]["1 + 0"] > 270
+
+
+def test_going_in_circles_earns_nothing():
+    def toggle(state, rng):
+        return State(state.value + (-5 if state.value % 10 >= 5 else 5))
+
+    def creep(state, rng):
+        return State(state.value - 1e-3 * (rng.random() < 0.02))
+
+    alns, scheme = search_with(toggle, creep), AdaptiveScheme(2, 1)
+    alns.iterate(State(9.0), scheme, AlwaysAccept(), MaxIterations(100))
+    assert scheme.controller.summary()["calls"]["1 + 0"] > 20
 
 
 def test_with_a_distance_a_step_on_a_plateau_earns():
