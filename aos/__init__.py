@@ -12,7 +12,7 @@ from aos.angles import (
 from aos.angles.feedback import Reactive, Track
 from aos.batch import Batch
 from aos.controller import Controller
-from aos.intensity import Intensity
+from aos.outcomes.intensity import Intensity
 from aos.selectors import (
     DynamicBandit,
     Factored,

@@ -15,7 +15,7 @@ from aos.checks import has_methods, whole
 from aos.factors import totals
 from aos.finite_gains import FiniteGains
 from aos.history import History, Moment
-from aos.movement import Movement
+from aos.outcomes.movement import Movement
 from aos.parts import QUALITY, Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
 from aos.pool import Pool, find
 from aos.randomness import Seed, Stream
@@ -215,6 +215,8 @@ class Controller(Generic[Operator]):
                 raise ValueError(f"gains and costs must be numbers: {error}") from None
         if not 0.0 < cost < _INF:
             raise ValueError(f"cost must be above 0 and finite, not {cost}")
+        if moved is not None and not 0 <= moved < _INF:
+            raise ValueError(f"moved must be a finite distance, 0 or more, not {moved}")
         index: int | None = self._last_asked
         if self.operators[self._last_asked] is not operator:
             index = self._find(operator)

@@ -1,21 +1,21 @@
 """The controller as an operator selection scheme of the ALNS package."""
 
 import inspect
-import time
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aos.adapters.steering import follows_progress
-from aos.checks import import_extra, positive, whole
+from aos.adapters.steering import SolutionSteering
+from aos.checks import import_extra, positive
 from aos.controller import Controller
-from aos.intensity import Intensity
-from aos.movement import gain_beyond_rounding
+from aos.outcomes.intensity import Intensity
+from aos.outcomes.movement import gain_beyond_rounding
+from aos.outcomes.stopwatch import Stopwatch
 from aos.pool import label_of
 from aos.selectors import Factored
-from aos.stopwatch import Stopwatch
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +27,6 @@ _FACTORS = ("destroy", "repair")
 _MOST_PAIRS = 12
 """Up to so many pairs are judged one by one, which also finds two operators that suit only each other."""
 _STEPS_REMEMBERED = 200
-_MOBILITY_MEMORY = 50
 
 
 class _Index(int):
@@ -94,7 +93,7 @@ class AdaptiveScheme(_Scheme):
         if not (distance is None or callable(distance)):
             raise ValueError(f"distance must be a function of two states, not {distance!r}")
         self._distance = distance
-        self._steering = _Steering(parts["angle"], horizon) if parts.get("angle") else None
+        self._steering = SolutionSteering(parts["angle"], horizon) if parts.get("angle") else None
         self._pair: Any = None
         self._current: Any = None
         self._before = 0.0
@@ -148,7 +147,8 @@ class AdaptiveScheme(_Scheme):
         if pair is None or pair[0] != d_idx or pair[1] != r_idx:
             pair = (d_idx, r_idx)
         cost = self._stopwatch.lap(pair) if self._stopwatch else self._costs[pair]
-        gain, accepted = gain_beyond_rounding(self._before, float(candidate.objective())), outcome != _REJECT
+        after, accepted = float(candidate.objective()), outcome != _REJECT
+        gain = gain_beyond_rounding(self._before, after) if after < math.inf else -math.inf
         moved = (
             self._distance(self._current, candidate) if self._distance and (accepted or not gain) else None
         )
@@ -191,33 +191,6 @@ class AdaptiveScheme(_Scheme):
                 f"the scheme has {self.num_destroy} destroy and {self.num_repair} repair operators, but ALNS "
                 f"has {counts[0]} and {counts[1]}: call AdaptiveScheme.from_alns(alns) after adding them all"
             )
-
-
-class _Steering:
-    """The progress and the diversity for an angle.
-
-    One solution has no spread, so diversity is the recent share of iterations in which the search moved.
-    """
-
-    def __init__(self, angle: Any, horizon: Any) -> None:
-        if follows_progress(angle) and horizon is None:
-            raise ValueError("this angle follows the run's progress: give horizon=, the number of iterations")
-        self._seconds = getattr(horizon, "max_runtime", None)
-        if horizon is not None and self._seconds is None:
-            horizon = whole("horizon", getattr(horizon, "max_iterations", horizon))
-        self._horizon, self._iterations, self._started, self._mobility = horizon, 0, 0.0, 0.0
-
-    def state(self) -> tuple[float | None, float]:
-        if self._horizon is None:
-            return None, self._mobility
-        if self._seconds is None:
-            return min(self._iterations / self._horizon, 1.0), self._mobility
-        self._started = self._started or time.perf_counter()
-        return min((time.perf_counter() - self._started) / (self._seconds or 1e-9), 1.0), self._mobility
-
-    def note(self, has_moved: bool) -> None:
-        self._iterations += 1
-        self._mobility += (has_moved - self._mobility) / min(self._iterations, _MOBILITY_MEMORY)
 
 
 def _indices(count: int, names: Sequence[str] | None) -> list[_Index]:

@@ -295,7 +295,7 @@ def _oversize(arms: Floats) -> float:
 
 @inner_kernel
 def _discount(arms: Floats, shared: Floats) -> None:
-    kept = 1 - (1 - _DISCOUNT) / _oversize(arms) if arms.shape[1] > _ORDINARY_POOL else _DISCOUNT
+    kept = 1 - (1 - _DISCOUNT) / _oversize(arms)
     for row in range(_REWARD, _WORK + 1):
         for k in range(arms.shape[1]):
             arms[row, k] *= kept

@@ -14,6 +14,7 @@ from aos.parts import Selector
 from aos.pool import label_of
 from aoslab.experiment.nodes import hint, locate
 from aoslab.keys import Config
+from aoslab.user_code import file_stamp
 from ea.iterated import MovePool, SolutionProblem
 
 _REQUIRED = ("start", "objective", "perturbations")
@@ -51,8 +52,8 @@ class OwnSolution(SolutionProblem):
 def from_setup(setup: str, path: str | None = None, optimum: float | None = None) -> OwnSolution:
     """`setup` names a function that takes the `path`, if there is one, and returns `improve`'s arguments."""
     function, files = locate(setup), [] if path is None else [os.path.expanduser(str(path))]
-    if files and not os.path.exists(files[0]):
-        raise ValueError(f"cannot read {path}: there is no such file")
+    for file in files:
+        file_stamp(file)  # which names a file that cannot be read
     try:
         arguments = function(*files)
     except Exception as error:  # the user's function may fail in any way

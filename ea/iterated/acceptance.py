@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from aos.checks import number
-from aos.movement import movement_reward
+from aos.outcomes.movement import movement_reward
 from aos.randomness import Draws
 from ea.iterated.steps import Outcome
 from ea.parts import Brood
@@ -62,10 +62,8 @@ class Annealing:
         if not self._scale:
             if outcome.is_shallow:
                 return False
-            self._draws, self._scale = (
-                Draws(population.rng),
-                loss / 3 or loss,
-            )  # cool, since one loss says little
+            self._draws = Draws(population.rng)
+            self._scale = loss / 3 or loss  # cool, since one loss says little
         chance = share ** (loss / self._scale)
         if not outcome.is_shallow:
             self._losses += 1

@@ -3,7 +3,7 @@
 from typing import Any
 
 from aos import Controller
-from aos.movement import gain_beyond_rounding
+from aos.outcomes.movement import gain_beyond_rounding
 from aos.parts import Mask, Selector
 from aos.randomness import Stream
 from ea.iterated.moves import Arms, Move

@@ -8,9 +8,10 @@ import numpy as np
 
 from aos import Controller
 from aos.checks import positive
+from aos.outcomes.movement import gain_beyond_rounding
+from aos.outcomes.stopwatch import Stopwatch
 from aos.parts import Mask, Selector
 from aos.randomness import Stream
-from aos.stopwatch import Stopwatch
 from ea.iterated.problem import Snapshot, SolutionProblem
 
 LEVELS = (0.03, 0.25, 0.9)
@@ -46,7 +47,9 @@ class Move:
         if new is None:
             raise ValueError(f"{self.label} returned None: a move must return a new solution")
         new_cost = self._problem.cost(new)
-        if (new is solution and new_cost != cost) or (before and self._has_spoilt(before, solution, cost)):
+        if (new is solution and gain_beyond_rounding(cost, new_cost)) or (
+            before and self._has_spoilt(before, solution, cost)
+        ):
             raise ValueError(f"{self.label} changed the solution that it was given: let it change a copy")
         if self.stopwatch:
             work = self.stopwatch.lap(self)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from aos.outcomes.stopwatch import Stopwatch
 from aos.parts import Selector
 from aos.pool import new_label
-from aos.stopwatch import Stopwatch
 from ea.iterated.descent import Descent
 from ea.iterated.moves import Arms, Move
 from ea.iterated.problem import SolutionProblem

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from aos.checks import flag
+from aos.outcomes.movement import gain_beyond_rounding
 from aos.randomness import Stream
 from ea.parts import Rows
 
@@ -58,7 +59,7 @@ class SolutionProblem:
     def has_other_cost(self, solution: Any, cost: float) -> bool:
         """Whether a solution has lost the `cost` that it had. This check is not counted as an evaluation."""
         now = self.sign * _as_float(self.objective(solution))
-        return (now if math.isfinite(now) else math.inf) != cost
+        return gain_beyond_rounding(cost, now if math.isfinite(now) else math.inf) != 0
 
     def best(self) -> Any:
         return self._best.restored()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from aos import Intensity
-from aos.movement import gain_beyond_rounding
+from aos.outcomes.movement import gain_beyond_rounding
 from aos.randomness import Stream, child_seed
 from ea.iterated.descent import Descent
 from ea.iterated.moves import Arms, Move

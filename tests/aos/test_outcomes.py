@@ -43,8 +43,11 @@ def test_a_step_that_is_no_better_earns_a_fifth_for_its_distance(moved, winner):
 
 @pytest.mark.parametrize("moved", [-1, float("nan"), float("inf")])
 def test_an_impossible_distance_is_refused(moved):
+    controller = Controller([0, 1], seed=1)
+    asked = controller.ask()
     with pytest.raises(ValueError, match="moved must be"):
-        Controller([0]).tell(0, 1.0, moved=moved)
+        controller.tell(asked, 1.0, moved=moved)
+    assert controller.ask() != asked  # the ask is still open
 
 
 def late_calls(controller, gain, steps):

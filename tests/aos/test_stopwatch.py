@@ -1,6 +1,6 @@
 import pytest
 
-from aos import stopwatch
+from aos.outcomes import stopwatch
 
 
 @pytest.fixture

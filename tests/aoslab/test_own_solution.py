@@ -80,7 +80,7 @@ def test_an_edited_module_does_not_join_the_old_runs(capsys):
     [
         ("problem.setup=plans.misspelt", "did you mean local_searches"),
         ("problem.setup=plans.incomplete", "must return a dict with start, objective, perturbations"),
-        ("problem.path=absent.txt", "there is no such file"),
+        ("problem.path=absent.txt", "No such file"),
         ("problem.path=plans.py", "plans.setup failed: ValueError"),
         ("operators.without=[claer]", "did you mean clear"),
         ("population=5", "cannot take population=5"),

@@ -4,7 +4,7 @@ import numpy as np
 from alns.select import AlphaUCB, RouletteWheel
 
 from aos.adapters.alns import AdaptiveScheme
-from aos.stopwatch import Stopwatch
+from aos.outcomes.stopwatch import Stopwatch
 from benchmarks.quality.lns.instances import new_alns
 from benchmarks.quality.lns.sequences import Problem
 

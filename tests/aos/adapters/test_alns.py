@@ -62,7 +62,7 @@ def test_an_expensive_pair_loses_its_lead():
 
 def test_seconds_can_be_the_cost(monkeypatch):
     for clock in ("running_time", "thread_time"):
-        monkeypatch.setattr(f"aos.stopwatch.{clock}", iter(range(0, 10**6, 4)).__next__)
+        monkeypatch.setattr(f"aos.outcomes.stopwatch.{clock}", iter(range(0, 10**6, 4)).__next__)
     run(scheme := AdaptiveScheme(2, 2, costs="seconds"))
     assert scheme.controller.summary()["gain_per_cost"]["1 + 1"] == 3 / 4
 
@@ -160,6 +160,13 @@ def test_each_pair_finds_the_intensity_at_which_it_changes_something():
     alns.iterate(State(0), scheme := AdaptiveScheme.from_alns(alns), HillClimbing(), MaxIterations(1000))
     for least, values in drawn.items():
         assert least < np.median(values[-200:]) < 1.6 * least
+
+
+def test_a_candidate_without_a_value_lowers_the_intensity():
+    drawn = []
+    alns = search_with(lambda state, rng: drawn.append(scheme.intensity) or State(float("nan")))
+    alns.iterate(State(0), scheme := AdaptiveScheme.from_alns(alns), HillClimbing(), MaxIterations(200))
+    assert drawn[-1] < drawn[0] / 10
 
 
 @pytest.mark.parametrize("horizon", [200, MaxIterations(200)])

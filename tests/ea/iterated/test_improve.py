@@ -215,6 +215,11 @@ def test_with_a_distance_a_move_earns_by_crossing_a_plateau(distance, is_favoure
     assert (calls["step"] > 900) == is_favoured
 
 
+def test_a_gain_of_one_counts_among_huge_whole_numbers():
+    result = improve(10**15, int, [lambda x, rng: x - 1], budget=50, seed=1)
+    assert result.operators["successes"].sum() == 49
+
+
 def test_a_change_by_rounding_alone_earns_nothing():
     def resum(x, rng):
         return math.nextafter(x, 0)

@@ -13,7 +13,10 @@ _ROUNDING = 1e-14
 def gain_beyond_rounding(cost: float, new_cost: float) -> float:
     """The fall in cost. It is 0 if both are infinite, or if they differ as sums in another order would."""
     gain = cost - new_cost
-    return gain if abs(gain) > _ROUNDING * abs(new_cost) or abs(gain) == math.inf else 0.0
+    if abs(gain) > _ROUNDING * abs(new_cost) or abs(gain) == math.inf:
+        return gain
+    # A float holds whole numbers exactly up to 2⁵³, so a difference between two such costs is real.
+    return gain if gain and abs(cost) <= 2**53 and cost % 1 == new_cost % 1 == 0 else 0.0
 
 
 def movement_reward(gain: float, accepted: bool, is_changed: bool) -> float:
@@ -30,8 +33,6 @@ class Movement:
         self._size = 1.0
 
     def reward(self, gain: float, accepted: bool | None, unchanged: bool, moved: float | None) -> float:
-        if moved is not None and not 0 <= moved < math.inf:
-            raise ValueError(f"moved must be a finite distance, 0 or more, not {moved}")
         reward = movement_reward(
             gain, gain >= 0 if accepted is None else accepted, not unchanged and moved != 0
         )
