@@ -89,7 +89,8 @@ class Diversity(Protocol):
     """How spread out a population is, from 0 to about 1. A measure may also have:
 
     - `swap(old, new) -> level`: follow one replacement, so that `level` need not start afresh.
-    - `distances(rows, row) -> array`: from one individual to each, for `ChildGain` and `ReplaceByAngle`.
+    - `distances(rows, row) -> array`: from one individual to each, for `ChildGain`, `ReplaceByAngle` and
+      the observer. Set `is_by_genes = True` if the observer's own distance, which is far quicker, will do.
     - `highest(n) -> level`: the most that `n` individuals can have. A target above it is refused.
     """
 

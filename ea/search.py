@@ -130,7 +130,7 @@ class Search:
         self._awaits_population = False
         self._wants_restart = getattr(self.replacement, "wants_restart", None)
         self._prepare = getattr(problem, "prepare", None)
-        self._genes = getattr(problem, "genes", None)
+        self._genes = None if _share_distances(measure, observer) else getattr(problem, "genes", None)
         self._gain_per_child = batch_method(self.gain, "per_child", "before", "after")
         self._state = State(self)
         self._know_pool()
@@ -315,6 +315,12 @@ class Search:
         self.__dict__.update(state)
         self._state.attach(self)
         self._know_pool()
+
+
+def _share_distances(measure: Any, observer: Any) -> bool:
+    """Whether the observer has taken the problem's distance, and so must be shown whole rows."""
+    is_own = hasattr(measure, "distances") and not getattr(measure, "is_by_genes", False)
+    return is_own and hasattr(observer, "adopt_distances") and observer.adopt_distances(measure.distances)
 
 
 def _default_replacement(operators: Sequence[Any], measure: Any) -> Replacement:

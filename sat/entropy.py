@@ -13,6 +13,8 @@ from ea.parts import Rows
 class Entropy:
     """The mean binary entropy, over the population, of the first `n_variables` columns."""
 
+    is_by_genes = True
+
     def __init__(self, n_variables: int) -> None:
         self._n_variables = n_variables
         self._ones = np.zeros(n_variables, np.uint32)

@@ -1,5 +1,5 @@
-"""What one run did, in plain sentences."""
+"""What one run did, why it ended as it did, and what to try."""
 
-from analysis.diagnosis.stretches import Diagnosis, diagnose
+from analysis.diagnosis.diagnosis import Diagnosis, diagnose
 
 __all__ = ["Diagnosis", "diagnose"]

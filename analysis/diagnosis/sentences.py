@@ -1,93 +1,62 @@
-"""Say what happened, what it cost and what to try."""
+"""Say what a run's cause is, and what shows it."""
 
 import math
 
-import numpy as np
 import pandas as pd
 
-from analysis.wording import count, number
+from analysis.diagnosis.causes import AT_ITS_BEST
+from analysis.diagnosis.evidence import Evidence
+from analysis.observer.guidance import START
+from analysis.observer.regimes import AHEAD, WALKING
+from analysis.wording import count, exact, number
 
 AVERAGED = ["fd", "gd", "fd_chance", "gd_chance", "pull"]
-FEWEST_SNAPSHOTS = 5
-STALLED = 0.25
-"""A run has stalled if this share of it, at its end, found nothing better."""
-
-ADVICE = {
-    "diversifying": "Little of what the search found was followed up. Try stronger selection or smaller "
-    "steps; under a controller, an angle nearer π/2.",
-    "intensifying": "Selection was at work, but on what the population already held. Try restarts, a "
-    "larger population or longer steps; under a controller, an angle that returns to 0 at times.",
-    "drifting": "New individuals resembled earlier ones, but not the better ones more than the worse. Try "
-    "stronger selection or smaller steps, and check that the objective is neither flat nor mostly noise.",
-    "collapsed": "If that best is good enough, stop at the collapse. If not, try restarts, a larger "
-    "population, weaker selection or more mutation; under a controller, an angle nearer 0.",
-}
-ADVICE_WHILE_IMPROVING = {
-    "intensifying": "A larger budget may well find better.",
-    "drifting": "Selection, if any, was too slow to stand out from chance. A larger budget may find better, "
-    "and stronger selection or a smaller population may find it sooner.",
+SOLVED = 1e-8
+"""The error at which a run has reached its optimum."""
+HEADLINES = {
+    "improving": "The search was still improving at the end of its {total} evaluations.",
+    "collapsed": "The population has collapsed to one point.",
+    "stuck": "The search is stuck: it still samples, but finds almost nothing better.",
+    "flat": "The search is unguided: the objective is flat where it looks.",
+    "noisy": "The search is unguided: at the size of its steps, the objective is mostly noise.",
+    "no selection": "The search is unguided: it does not follow its better individuals.",
+    "reversed": "The search is reversed: it follows its worse individuals.",
 }
 
 
-def describe(snapshots: pd.DataFrame, stretches: pd.DataFrame) -> list[str]:
-    if len(snapshots) < FEWEST_SNAPSHOTS:
-        return [
-            f"The run is too short to diagnose with confidence: it has {count(len(snapshots), 'snapshot')}. "
-            "Try a longer run, or a shorter period."
-        ]
-    best = snapshots.set_index("evaluation")["best"]
-    total, final = int(best.index[-1]), best.iloc[-1]
-    if not np.isfinite(best).any():
-        return [f"None of {total:,} evaluations left a finite best, so there is no selection to diagnose."]
-    found = int(best.eq(final).idxmax())
-    shares = _shares(stretches, since=0)
-    spent = ", ".join(f"{_percent(share)} {regime}" for regime, share in shares.items())
-    overview = f"The run was {spent}, in {len(stretches):,} stretch{'es' if len(stretches) > 1 else ''}."
-    return [*_story(best, stretches, found, overview), _dependencies(snapshots), *_sampling(snapshots)]
-
-
-def _story(best: pd.Series, stretches: pd.DataFrame, found: int, overview: str) -> list[str]:
-    total, final, ending = int(best.index[-1]), float(best.iloc[-1]), stretches.iloc[-1]
-    idle = 1 - found / total
-    reached = f"The best, {number(final)}, was reached by evaluation {found:,}"
-    reached += f", so the last {_percent(idle)} of the run gained nothing." if idle else "."
-    close = (best - final).abs() <= 1e-3 * min(abs(final), abs(final - float(best.iloc[0])))
-    if found - close.idxmax() >= 0.1 * total:
-        reached += f" It was within 0.1% of that by evaluation {close.idxmax():,}."
-    if ending.regime == "collapsed" and ending.start - found < STALLED * total:
-        before = float(best.get(ending.start, best.iloc[0]))
-        since = (
-            "did not improve again" if before == final else f"then improved by {number(abs(final - before))}"
-        )
-        when = f"collapsed after {ending.start:,} of" if ending.start else "was collapsed for all"
-        headline = f"The population {when} {total:,} evaluations, and the best {since}."
-        return [headline, overview, reached, ADVICE["collapsed"]]
-    if idle >= STALLED:
-        regime = _shares(stretches, since=found).index[0]
-        headline = (
-            f"The search stalled after {found:,} of {total:,} evaluations, and was then mostly {regime}."
-        )
-        return [headline, overview, reached, ADVICE[regime]]
-    regime = _shares(stretches, since=int((1 - STALLED) * total)).index[0]
-    headline = (
-        f"The search was {regime} towards the end of its {total:,} evaluations, and the best still improved."
+def account(
+    finding: str,
+    run: Evidence,
+    snapshots: pd.DataFrame,
+    stretches: pd.DataFrame,
+    is_error: bool,
+    is_solved: bool,
+) -> list[str]:
+    stride = int(snapshots["stride"].max()) if "stride" in snapshots else 1
+    sampling = [f"There is a snapshot of one block in {stride}, so evaluations are approximate."] * (
+        stride > 1
     )
-    return [headline, overview, reached, (ADVICE | ADVICE_WHILE_IMPROVING)[regime]]
+    if is_solved:
+        found = snapshots["evaluation"][snapshots["best"].abs() <= SOLVED].iloc[0]
+        story = [f"The search reached the optimum by evaluation {found:,}, so there is nothing to mend."]
+    else:
+        story = [
+            HEADLINES[finding].format(total=f"{run.evaluations:,}"),
+            _evidence(finding, run, stretches),
+            _best(run, snapshots, is_error),
+        ]
+    return [*story, dependencies(snapshots), *sampling]
 
 
-def _shares(stretches: pd.DataFrame, since: int) -> pd.Series:
-    """Each regime's share of the evaluations after `since`, the largest first."""
-    lengths = (stretches["end"] - stretches["start"].clip(lower=since)).clip(lower=0)
-    return (lengths.groupby(stretches["regime"]).sum() / lengths.sum()).sort_values(ascending=False)
+def regimes(stretches: pd.DataFrame) -> str:
+    lengths = stretches["end"] - stretches["start"]
+    shares = (lengths.groupby(stretches["regime"]).sum() / lengths.sum()).sort_values(ascending=False)
+    return f"The run was {', '.join(f'{_percent(share)} {regime}' for regime, share in shares.items())}."
 
 
-def _percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
-
-
-def _dependencies(snapshots: pd.DataFrame) -> str:
+def dependencies(snapshots: pd.DataFrame) -> str:
     means, undefined = snapshots[AVERAGED].mean(), snapshots["fd"].isna().mean()
-    pull = f"Pull averaged {round(means['pull'], 2) + 0.0:.2f}, where random search reads 0".replace("-", "−")
+    pull = f"Pull averaged {_signed(means['pull'])}, where random search reads 0"
     if math.isnan(means["fd"]):
         return f"{pull}; fd and gd were undefined throughout."
     levels = (f"{name} {means[name]:.2f} (chance {means[f'{name}_chance']:.2f})" for name in ("fd", "gd"))
@@ -95,6 +64,61 @@ def _dependencies(snapshots: pd.DataFrame) -> str:
     return f"{pull}; {' and '.join(levels)}{gaps}."
 
 
-def _sampling(snapshots: pd.DataFrame) -> list[str]:
-    stride = int(snapshots["stride"].max()) if "stride" in snapshots else 1
-    return [f"There is a snapshot of one block in {stride}, so evaluations are approximate."] * (stride > 1)
+def _evidence(finding: str, run: Evidence, stretches: pd.DataFrame) -> str:
+    against_start = (
+        f"In the last quarter, its individuals beat its first {START} in "
+        f"{_percent((1 + run.standing) / 2)} of comparisons"
+    )
+    widened = f" It widened again {count(run.widenings, 'time')}, as at a restart." * bool(run.widenings)
+    gain = f"improved by {number(run.late_gain)}" if run.late_gain else "did not improve"
+    match finding:
+        case "improving":
+            fall = f", and the median cost by {number(run.median_fall)}" * (run.median_fall > 0)
+            if not run.late_gain:
+                return f"In the last quarter the median cost improved by {number(run.median_fall)}."
+            return f"In the last quarter the best {gain}{fall}."
+        case "collapsed":
+            ending = stretches.iloc[-1]
+            since = f", and has been narrow since evaluation {ending.start:,}" * (
+                ending.regime == "collapsed"
+            )
+            size = f"{run.level:.1g} of its widest spread" if run.level else "no spread"
+            return f"At the end it has {size}{since}.{widened}"
+        case "stuck":
+            place = " Its individuals lie around the best one." * (run.remoteness < AT_ITS_BEST)
+            return (
+                f"In the last quarter the best {gain}, and the median cost was {number(run.excess)} "
+                f"worse.{place}{widened}"
+            )
+        case "flat":
+            share = _percent(1.0 if run.flat_share == 1 else run.late_flat_share)
+            return f"All individuals have one cost in {share} of the last blocks, though their genes differ."
+        case "noisy":
+            alike = _signed(min(run.locality, run.late_locality))
+            return f"Neighbours' costs are hardly alike: the locality is {alike}, where pure noise reads 0."
+        case "reversed":
+            return f"{against_start}, where random search would in half."
+    if run.novelty > WALKING:
+        return "It moves on from each individual, whether that is better than the one before or worse."
+    if run.standing > AHEAD:
+        return f"{against_start}, but by a drift that chance explains."
+    return f"{against_start}, and random search would in half."
+
+
+def _best(run: Evidence, snapshots: pd.DataFrame, is_error: bool) -> str:
+    best = snapshots.set_index("evaluation")["best"]
+    name = f"The least error, {number(run.best)}" if is_error else f"The best, {exact(run.best)}"
+    text, idle = f"{name}, was reached by evaluation {run.found:,}", 1 - run.found / run.evaluations
+    text += f", so the last {_percent(idle)} of the run found no new best." if idle else "."
+    close = (best - run.best).abs() <= 1e-3 * min(abs(run.best), abs(run.best - float(best.iloc[0])))
+    if run.found - close.idxmax() >= 0.1 * run.evaluations:
+        text += f" It was within 0.1% of that by evaluation {close.idxmax():,}."
+    return text
+
+
+def _signed(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+
+
+def _percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from analysis.observer.clustering import Clusterer, fitted_labels, k_means, node_features, spread
 from analysis.observer.dependency import measure
-from analysis.observer.distances import Floats, squared_distances
-from analysis.observer.pull import Neighbours, neighbours, pull
+from analysis.observer.distances import Floats
+from analysis.observer.guidance import START, attraction, remoteness
+from analysis.observer.pull import Neighbours, lead, neighbours, pull
 from analysis.observer.regimes import MEASURES, History
+from analysis.observer.spaces import Own, space_for
 from aos.checks import whole
 from aos.randomness import Seed, Stream
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 COLUMNS = (
     *("evaluation", "fd", "gd", "fd_chance", "gd_chance", "fitness_entropy", "distance_entropy"),
     *("pull", "novelty", "progress", "spread", "copies", "best", "nodes", "stride"),
+    *("standing", "excess", "locality", "attraction", "remoteness"),
 )
 WHOLE_COLUMNS = ("evaluation", "nodes", "stride")
 MEASURE_COLUMNS = np.array([COLUMNS.index(name) for name in MEASURES])
@@ -67,7 +70,7 @@ class Observer:
     do. It also measures the block's spread, and how the block relates to the one before it. `diagnose`
     turns the snapshots into an account of the run.
 
-    It works for any algorithm over real vectors or bits, and never changes the run. Pass it to `evolve` or
+    It works for any algorithm, and never changes the run. Pass it to `evolve` or
     `minimize` as `observer=`, or call `observe` from a loop of your own. Give each run a new one.
 
     Parameters
@@ -84,6 +87,14 @@ class Observer:
     stride : int, optional
         Take a snapshot of only one block in this many, to save time. The default is 1 up to 256 real genes
         or 16,384 bits, and rises with the number of genes to 20.
+    distance : str or callable, optional
+        `"scaled"` is Euclid's distance once every gene is stretched to the same range, so units do not
+        matter. `"euclidean"` takes the genes as they are. `"permutation"` counts the neighbouring pairs that
+        two orders do not share, and `"categories"` the genes that differ. By default it is `"permutation"` if
+        the first block holds permutations, and otherwise `"scaled"`. A function of two individuals, which
+        may then be any objects, is called about twice `period` times for each individual.
+    categories : sequence of int
+        The places of any genes whose numbers stand for categories. Genes that are text need no mention.
 
     References
     ----------
@@ -115,22 +126,28 @@ class Observer:
         nodes: int = 25,
         clustering: Clusterer | None = None,
         stride: int | None = None,
+        distance: str | Callable[[Any, Any], float] | None = None,
+        categories: Iterable[int] = (),
     ) -> None:
         if clustering is not None and (
             isinstance(clustering, type) or not hasattr(clustering, "fit_predict")
         ):
             raise ValueError(f"clustering must be an object with fit_predict, not {clustering!r}")
+        if clustering is not None and callable(distance):
+            raise ValueError("a clustering of your own sees the genes, and cannot take a distance function")
+        self._space = space_for(distance, categories)
         self.period = whole("period", period, 2, MAX_PERIOD)
         self.nodes = min(whole("nodes", nodes, 2), self.period)
         self.stride = None if stride is None else whole("stride", stride)
         self.clustering = clustering
         self._seeded, self._state = seed is not None, Stream(seed).state
-        # A block fills the first half of the rows. The second half is the previous block.
+        # The rows hold the block that is filling, then the previous block, and last the best individual.
         self._rows: NDArray[Any] = np.empty((0, 0))
         self._costs = np.empty(self.period)
         self._previous: Neighbours | None = None
         self._end = 0
-        self._genes, self._dtype = -1, self._rows.dtype
+        self._genes, self._dtype = -1, self._rows.dtype  # of positions that need no check
+        self._start, self._cost_of_best_row = np.empty(0), math.inf
         self._blocks, self._looking, self._best = 0, True, math.inf
         self._table = array("d")
 
@@ -147,6 +164,23 @@ class Observer:
         if not self._seeded:
             self._seeded, self._state = True, Stream(seed).state
 
+    def adopt_distances(self, distances: Callable[[Any, Any], ArrayLike]) -> bool:
+        """Take a problem's own distance, unless the observer was given one. Returns whether it did.
+
+        Parameters
+        ----------
+        distances : callable
+            A function `(rows, row)` that gives the distance from one individual to each of several.
+        """
+        if is_free := self._space.kind is None and self.clustering is None and not self._rows.size:
+            self._space = Own(distances, takes_array=True)
+        return is_free
+
+    @property
+    def distance(self) -> str | None:
+        """The name of the distance in use: one of the parameter's, or `"own"`. None until that is decided."""
+        return self._space.kind
+
     def observe(self, positions: Any, costs: Any) -> None:
         """Show the observer some new individuals, in the order in which they were created.
 
@@ -156,7 +190,8 @@ class Observer:
         Parameters
         ----------
         positions : array_like
-            A row of finite genes for each individual. Bits are quickest as `numpy.uint8` or `bool`.
+            A row of genes for each individual: finite numbers, or text for categories. Bits are quickest
+            as `numpy.uint8` or `bool`.
         costs : array_like
             A cost for each individual. Lower is better, and NaN counts as the worst.
 
@@ -234,6 +269,13 @@ class Observer:
             - `best`: the lowest cost so far.
             - `nodes`: the number of nodes that have members.
             - `stride`: one block in this many has a snapshot.
+            - `standing`: as `progress`, but against the run's first 20 individuals.
+            - `excess`: how far the block's median cost lies above `best`.
+            - `locality`: the slope of the rank of an individual's nearest neighbour against its own rank. It
+              is 0 if cost does not depend on position, and NaN if all costs are equal.
+            - `attraction`: above 0 if, of two individuals in a row, the next ones lie nearer to the better.
+            - `remoteness`: the distance from the block's centroid to the best individual so far, over the
+              block's radius.
         """
         import pandas as pd
 
@@ -258,8 +300,7 @@ class Observer:
 
     def _checked(self, positions: ArrayLike, costs: ArrayLike) -> tuple[NDArray[Any], Floats]:
         try:
-            rows, values = np.asarray(positions), np.asarray(costs, np.float64)
-            rows = rows if rows.dtype in (np.uint8, np.bool_) else rows.astype(np.float64, copy=False)
+            rows, values = self._space.rows(positions), np.asarray(costs, np.float64)
         except (TypeError, ValueError) as error:
             raise ValueError("positions and costs must be numbers, with rows of one length") from error
         if not rows.size and not values.size:
@@ -271,16 +312,16 @@ class Observer:
                 "positions must have a row, and costs a number, for each individual, "
                 f"not the shapes {rows.shape} and {values.shape}"
             )
-        bytewise = rows.dtype != np.float64
-        if self._genes < 0:
-            self._genes = rows.shape[1]
-            self._rows = np.zeros((2 * self.period, self._genes), np.uint8 if bytewise else np.float64)
-            self.stride = self.stride or default_stride(self._genes, bytewise)
-        if rows.shape[1] != self._genes:
-            raise ValueError(f"positions had {self._genes} genes until now, and these have {rows.shape[1]}")
-        if not bytewise:
+        bytewise, genes = rows.dtype.itemsize == 1, rows.shape[1]
+        if not self._rows.size:
+            self._rows = np.zeros((2 * self.period + 1, genes), np.uint8 if bytewise else rows.dtype)
+            self.stride = self.stride or default_stride(genes, bytewise)
+        if genes != self._rows.shape[1]:
+            raise ValueError(f"positions had {self._rows.shape[1]} genes until now, and these have {genes}")
+        if rows.dtype == np.float64:
             self._rows = self._rows.astype(np.float64, copy=False)
-        self._dtype = rows.dtype
+        if rows.dtype != object:
+            self._genes, self._dtype = genes, rows.dtype
         return rows, values.ravel()
 
     def _fill_blocks(self, positions: NDArray[Any], costs: Floats) -> None:
@@ -302,14 +343,21 @@ class Observer:
     def _close_block(self) -> None:
         period, stride, costs = self.period, self.stride or 1, self._costs
         np.fmin(costs, math.inf, out=costs)  # NaN becomes +inf
-        self._best = min(self._best, costs[costs.argmin()])
+        lowest = costs.item(leader := period - 1 - costs[::-1].argmin())  # of equals, the latest
+        self._best = min(self._best, lowest)
         if self._looking:
-            distances, unit = squared_distances(self._rows if self._previous else self._rows[:period], period)
+            rows = self._rows
+            if lowest <= self._cost_of_best_row:
+                rows[-1], self._cost_of_best_row = rows[leader], lowest
+            if self._blocks == 0:
+                rows[period:-1], self._start = rows[:period], costs[:START].copy()
+            has_snapshot = self._previous or self._blocks == 0
+            distances, unit = self._space.distances(rows if has_snapshot else rows[:period], period)
             block = neighbours(distances, unit, costs)
-            if self._previous or self._blocks == 0:
-                self._table.extend((*self._measure(block, distances, unit), stride))
+            if has_snapshot:
+                self._table.extend(self._measure(block, distances, unit))
                 self._latest = self._regime = None
-            self._rows[period:] = self._rows[:period]
+            rows[period:-1] = rows[:period]
             self._previous = block if self._blocks % stride == 0 else None
         self._blocks += 1
         self._looking = self._blocks % stride < 2
@@ -321,9 +369,12 @@ class Observer:
         else:
             labels = fitted_labels(self.clustering, self._rows[:period], distances)
         features = node_features(distances, labels, block.costs)
+        median = np.sort(block.costs).item(period // 2)
         return (
             (self._blocks + 1) * period,
             *measure(features, self._state),
             *(pull(self._previous, distances, unit, block.costs) if self._previous else NO_PAST),
             *(spread(distances, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
+            *(self.stride or 1, lead(block.costs, self._start), median - self._best, block.locality),
+            *(attraction(distances, block.costs), remoteness(distances)),
         )

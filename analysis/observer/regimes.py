@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Flags = NDArray[np.bool_]
 
 REGIMES = ("diversifying", "intensifying", "drifting", "collapsed")
-MEASURES = ("pull", "novelty", "progress", "spread", "copies", "best")
+MEASURES = ("pull", "novelty", "progress", "spread", "copies", "best", "standing", "attraction", "remoteness")
 """The columns of the snapshots that the rules read."""
 
 SMOOTHING = 3
@@ -67,6 +67,13 @@ LEAST_STEP = 0.02
 ERROR_PER_STEP = 1.25 / 0.95
 """For normal noise, the median step between values is 0.95σ, and the error of a median of n is 1.25σ/√n."""
 
+AHEAD = 0.5
+"""With this standing, a block beats the run's start three times in four."""
+AROUND_ITS_BEST = 0.8
+"""A block that is ahead, and has less remoteness than this, is following the best individual."""
+WALKING, NO_ATTRACTION = 3.0, 0.06
+"""A search with more novelty and less attraction is a walk. Its pull and progress are large by chance."""
+
 RECENT = 1 + VOTERS // 2 + WINDOWS[-1] // 2 + WINDOWS[0] // 2 + SMOOTHING // 2 + 1
 """The snapshots that the last one's label depends on: itself, its voters, their longest window of trends,
 the progress in those trends, and the smoothed step into each snapshot that decides whether it counts."""
@@ -96,8 +103,8 @@ class History:
         kept, added = self._rows.shape[1], measures.shape[1]
         rows = np.empty((len(self._rows), kept + added))
         rows[:, :kept], rows[:-1, kept:] = self._rows, measures
-        *_, spread, _, best, level = rows
-        _follow_extremes(spread, best, kept, self._extremes, level)
+        spread, best = (rows[MEASURES.index(name)] for name in ("spread", "best"))
+        _follow_extremes(spread, best, kept, self._extremes, rows[-1])
         self._rows, self.seen = rows, self.seen + added
 
     def latest_regime(self) -> str:
@@ -108,7 +115,7 @@ class History:
     @np.errstate(all="ignore")
     def regimes(self) -> NDArray[np.intp]:
         """For each snapshot, an index into `REGIMES`: the first whose rule holds, and then a vote."""
-        pull, novelty, progress, spread, copies, best, level = self._rows
+        pull, novelty, progress, spread, copies, best, standing, attraction, remoteness, level = self._rows
         _, lowest, highest = self._extremes
         usual_level, usual_copies = rolling_median(level, SMOOTHING), rolling_median(copies, SMOOTHING)
 
@@ -117,13 +124,20 @@ class History:
         finding = _soon(narrow & _new_best(best, highest - lowest))
         collapsed = (narrow & (~finding | (usual_copies > MOSTLY_COPIES))) | (spread == 0)
 
-        fresh = _fresh(novelty) & (usual_copies < FEW_COPIES) & (usual_level > WIDE)
+        following = (rolling_median(standing, SMOOTHING) > AHEAD) & (
+            rolling_median(remoteness, SMOOTHING) < AROUND_ITS_BEST
+        )
+        walking = (rolling_median(novelty, WINDOWS[0]) > WALKING) & (
+            rolling_median(attraction, WINDOWS[0]) < NO_ATTRACTION
+        )
+
+        fresh = _fresh(novelty) & (usual_copies < FEW_COPIES) & (usual_level > WIDE) & ~following
         widening = _widening(spread) & (level > NARROW)
         idle = rolling_median(progress, SMOOTHING) < LITTLE_PROGRESS
         diversifying = ~collapsed & (fresh | widening) & idle
 
         rest = ~(collapsed | diversifying)
-        intensifying = rest & _selecting(pull, np.where(rest, progress, math.nan))
+        intensifying = rest & (following | (~walking & _selecting(pull, np.where(rest, progress, math.nan))))
         holds = np.array([diversifying, intensifying, rest & ~intensifying, collapsed], np.float64)
         # A snapshot's own regime has half a vote more, which settles a tie.
         return (np.array([rolling_sum(row, VOTERS) for row in holds]) + holds / 2).argmax(axis=0)

@@ -1,7 +1,7 @@
 """One run from start to end, in panels on a shared axis."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,13 @@ from analysis.plots.style import (
 
 # Each regime has its own lane as well as its own colour.
 LANES = {"diversifying": ORANGE, "intensifying": BLUE, "drifting": GREY, "collapsed": INK}
+CAUSE_LINES = {
+    "improving": (GREEN, "-"),
+    "collapsed": (INK, "--"),
+    "stuck": (BLUE, "-."),
+    "unguided": (ORANGE, ":"),
+    "reversed": (RED, (0, (6, 1))),
+}
 MOST_STRETCHES = 1500
 
 
@@ -101,6 +108,25 @@ def observed_timeline(snapshots: pd.DataFrame, stretches: pd.DataFrame) -> Figur
     draw_stretches(lanes, stretches)
     lanes.grid(axis="y")
     _finish(figure, lanes, snapshots["evaluation"].iloc[-1])
+    return figure
+
+
+@styled
+def runs_by_cause(runs: Sequence[tuple[str, pd.DataFrame]]) -> Figure:
+    """The best so far of each run, from its cause and its snapshots."""
+    figure, (axes,) = panels(1, 1, 3.4)
+    entries, points = {}, max(50, 10 * MOST_STRETCHES // len(runs))
+    for cause, snapshots in runs:
+        colour, dashes = CAUSE_LINES.get(cause, (GREY, "-"))
+        rows = snapshots.iloc[:: 1 + len(snapshots) // points]
+        (entries[cause],) = axes.plot(
+            rows["evaluation"], rows["best"], color=colour, ls=dashes, linewidth=1.2
+        )
+    cost_scale(axes, "y", np.concatenate([snapshots["best"] for _, snapshots in runs]))
+    axes.set_ylabel("best so far")
+    axes.grid(axis="y")
+    legend_above(axes, entries, ncols=6)
+    _finish(figure, axes, max(snapshots["evaluation"].max() for _, snapshots in runs if len(snapshots)))
     return figure
 
 

@@ -1,6 +1,6 @@
-"""The pages about one run: a search's, a user's own loop's, and a diagnosed table's."""
+"""The pages about one run: a search's, and a user's own loop's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,21 +54,6 @@ def write_improvement_page(path: Path | str, result: Any, title: str = "Improvin
         rows = np.unique(np.linspace(0, len(trace) - 1, TRACE_POINTS).astype(int))
         sections.insert(0, run_section(trace.iloc[rows], None, steered=False))
     Page(title, [outcome, f"It ended because {result.message}.", best_move(moves)], sections).write(path)
-
-
-def diagnosis_page(
-    snapshots: pd.DataFrame, diagnosis: Diagnosis, title: str, notes: Sequence[str] = ()
-) -> Page:
-    """A page on any algorithm's behaviour, from `Observer.snapshots()` and their diagnosis."""
-    sections = []
-    if len(snapshots):
-        figure = timeline.observed_timeline(snapshots, diagnosis.stretches)
-        caption = f"Spread is the mean distance of a block of individuals to its centre. {LANES}"
-        sections = [
-            Section("The run", [Plot("timeline", figure, caption)]),
-            behaviour_section(snapshots, diagnosis),
-        ]
-    return Page(title, diagnosis.sentences, sections, notes)
 
 
 def busiest_operator(history: pd.DataFrame) -> str:

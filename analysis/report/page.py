@@ -62,8 +62,8 @@ class Table:
 
     def csv(self) -> str:
         """At full precision. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-        frame = self.frame.astype(object).map(_as_text)
-        return frame.rename(columns=_as_text).to_csv(index=False)
+        frame = self.frame.astype(object).map(as_text)
+        return frame.rename(columns=as_text).to_csv(index=False)
 
     def latex(self) -> str:
         """A tabular for the booktabs package."""
@@ -127,7 +127,7 @@ class Page:
         return files | {"report.html": page.encode()}
 
 
-def _as_text(cell: Any) -> Any:
+def as_text(cell: Any) -> Any:
     """A spreadsheet shows a cell as text if it starts with an apostrophe."""
     return FORMULA.sub("'", cell) if isinstance(cell, str) and not NUMBER.fullmatch(cell) else cell
 

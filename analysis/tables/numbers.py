@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from analysis.observer.distances import Floats
+from analysis.observer.spaces import category_code
 from analysis.tables.columns import listing
 
 WORDS = {"true": 1.0, "false": 0.0, **dict.fromkeys(("", "na", "n/a", "#n/a", "none", "null"), math.nan)}
@@ -21,9 +22,37 @@ GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{mark}]\d*)?")
     for mark, other in OTHER_MARK.items()
 }
+NAME = re.compile(r"[^\W\d][^()\[\]]*")
+"""A category's. Anything else, such as 1.5 mm or np.float64(2), is more likely a number in disguise."""
 
 Batch = tuple[list[int], pa.Array]
 """The line of each of some rows, and the text of their chosen cells, one column after another."""
+
+
+def is_number(cell: str) -> bool:
+    return any(number is not None and not math.isnan(number) for number in (_number(cell, m) for m in ".,"))
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    """Any cells as text, without the spaces and quotes around them."""
+    return pc.utf8_trim(cells.cast(pa.string()), ' "').fill_null("")
+
+
+def are_names(cells: pa.Array) -> bool:
+    """Whether a column's cells are the names of categories."""
+    if pa.types.is_nested(cells.type) or pa.types.is_primitive(cells.type):
+        return False
+    names = set(trimmed(cells).to_pylist())
+    has_word = any(name.lower() not in WORDS and name.lower() != "nan" for name in names)
+    return has_word and all(NAME.fullmatch(name) and not is_number(name) for name in names - {""})
+
+
+def category_codes(cells: pa.Array) -> Floats:
+    """NaN for an empty cell."""
+    texts = trimmed(cells)
+    names = texts.unique()
+    codes = np.array([category_code(name) if name else math.nan for name in names.to_pylist()])
+    return codes[np.asarray(pc.index_in(texts, names))]
 
 
 def decimal_mark(batches: Iterable[Batch], usual: str) -> str:
@@ -49,12 +78,20 @@ def to_numbers(lines: list[int], cells: pa.Array, decimal: str, names: list[str]
     values = np.array(texts.cast(pa.float64())).reshape(len(names), -1).T
     for row, column, text in _by_row(cells, ~np.isfinite(values.T), len(lines)):
         number = _number(text, decimal)
-        if number is None or (column < len(names) - 1 and not math.isfinite(number)):
+        if number is None or (column < len(names) - 1 and math.isinf(number)):
             kind = f"a number with the decimal mark {decimal!r}" if number is None else "a finite number"
             place = f"line {lines[row]:,}, column {listing([names[column]])}"
-            raise ValueError(f"{place}: {listing([text])} is not {kind}")
+            raise ValueError(
+                f"{place}: {listing([text])} is not {kind}{_hint(text) * (column < len(names) - 1)}"
+            )
         values[row, column] = number
     return values
+
+
+def _hint(gene: str) -> str:
+    if gene.strip().startswith(("[", "(")):
+        return ". A vector in one cell is read only from Parquet"
+    return "" if is_number(gene) else ". If the column holds categories, name it with --categories"
 
 
 def _by_row(cells: pa.Array, chosen: ArrayLike, rows: int) -> Iterator[tuple[int, int, str]]:

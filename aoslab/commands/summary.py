@@ -57,6 +57,8 @@ def _seeds_table(runs: "pd.DataFrame") -> Table:
     if "failures" in runs and not runs["failures"].any():
         runs = runs.drop(columns="failures")
     runs = runs.rename(columns={"failures": "NaN or inf"})
+    if "error" in runs:
+        runs = runs.assign(best=runs["error"]).drop(columns="error").rename(columns={"best": "error"})
     if len(runs) <= _MOST_ROWS:
         return _table(list(runs.columns), [(str(row[0]), *row[1:]) for row in runs.itertuples(index=False)])
     measures = runs.drop(columns="seed").agg(["min", "median", "max"])
@@ -67,13 +69,14 @@ def _settings_table(folders: list[ResultFolder]) -> Table:
     rows: list[tuple[object, ...]] = []
     entries = labels.name(folders)
     is_one_problem = len({entry.problem for entry in entries}) == 1
-    for entry in entries[: 2 * _MOST_ROWS]:
-        runs = entry.folder.runs()
+    tables = [entry.folder.runs() for entry in entries[: 2 * _MOST_ROWS]]
+    measure = "error" if all("error" in runs for runs in tables) else "best"
+    for entry, runs in zip(entries, tables, strict=False):
         name = entry.setting if is_one_problem else f"{entry.problem} {entry.setting}"
-        rows.append((name, len(runs), runs["best"].median(), runs["best"].min()))
+        rows.append((name, len(runs), runs[measure].median(), runs[measure].min()))
     if len(folders) > len(rows):
         rows.append((f"and {len(folders) - len(rows):,} more", "", "", ""))
-    return _table(["setting", "runs", "median best", "lowest"], rows)
+    return _table(["setting", "runs", f"median {measure}", "lowest"], rows)
 
 
 def _table(names: list[str], rows: Sequence[Sequence[object]]) -> Table:

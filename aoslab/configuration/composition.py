@@ -55,6 +55,7 @@ def typed(overrides: Sequence[str], sources: Sources) -> list[str]:
     in_files = {group: name for group in _CHOOSABLE if (name := composed.names.get(group))} | flattened(
         composed.values
     )
+    in_files = {key: "null" if value is None else value for key, value in in_files.items()}
     texts = [*(f"{key.removesuffix('._target_')}={value}" for key, value in in_files.items()), *overrides]
     return [
         text for key, text in {key_of(text): text for text in texts}.items() if not key.startswith("hydra")

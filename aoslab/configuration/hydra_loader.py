@@ -39,7 +39,7 @@ class Sources:
                 raise ValueError(f"--config-dir {directory} is not a folder")
             _refuse_hidden_files(folders[0], Path(directory), name)
             folders.append(Path(directory).resolve())
-        self.name = name
+        self.directory, self.name = directory, name
         self.loader = config_loader(folders)
         if not any(source.is_config(name) for source in self.loader.get_sources()):
             raise ValueError(f"--config-name {name} is no YAML file in a folder given with --config-dir")

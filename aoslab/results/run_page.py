@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.diagnosis import diagnose
 from analysis.report import one_run
 from analysis.report.comparison import setting_sections
 from analysis.report.page import Page, Section, Table
 from analysis.wording import OLDER_START, count, exact, number
 from aos import Track
 from aoslab.keys import Config
+from aoslab.results.advice import diagnose_run
 from aoslab.results.aggregate import gather, sample_trace
 from aoslab.results.labels import Named, as_typed, flat_keys
 
@@ -29,7 +29,12 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
     elif seed not in folder.seeds():
         raise ValueError(f"{folder.path} has no finished run with seed {seed}")
     history, snapshots = folder.table("operators", seed), folder.table("snapshots", seed)
-    diagnosis = diagnose(snapshots) if snapshots is not None and len(snapshots) else None
+    diagnosis = None
+    if snapshots is not None and len(snapshots):
+        own = runs.set_index("seed").loc[seed]
+        # The last evaluations may have filled no block.
+        snapshots.loc[snapshots.index[-1], "best"] = min(float(own["best"]), snapshots["best"].iloc[-1])
+        diagnosis = diagnose_run(folder, snapshots, own["best"] - own["error"] if "error" in own else None)
     has_choice = history is not None and history["operator"].nunique() > 1 and history["calls"].any()
     keys = flat_keys(folder)
 

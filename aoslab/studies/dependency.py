@@ -60,7 +60,7 @@ def _entropies(budget: int) -> pd.DataFrame:
     from aoslab.experiment import build
 
     config = compose([*_overrides(9, "BLX-0.5-0.025-2"), f"budget={budget}"])
-    observers: list[Any] = [Observer(seed=seed) for seed in range(K_MEANS_SEEDS)]
+    observers: list[Any] = [Observer(seed=seed, distance="euclidean") for seed in range(K_MEANS_SEEDS)]
     for observer in observers:
         build(config, observer=observer).evolve(1)
     return pd.concat(observer.snapshots() for observer in observers)

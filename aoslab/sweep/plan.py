@@ -36,6 +36,7 @@ class Experiment:
     folder: Path
     overrides: list[str]
     """What the user gave, as it was typed."""
+    config_dir: str | None = None
 
     @property
     def seeds(self) -> range:
@@ -49,6 +50,7 @@ class Experiment:
             "inputs": inputs(self.config),
             "loaded": {},
             "overrides": [text for text in self.overrides if key_of(text) not in _BOOKKEEPING],
+            **({"config_dir": str(self.config_dir)} if self.config_dir else {}),
             "config": {key: value for key, value in self.config.items() if key not in ("jobs", "out")},
         }
 
@@ -122,7 +124,10 @@ def make_plan(overrides: Sequence[str], sources: Sources, multirun: bool) -> Pla
         out = _default_out([*named, *shown], swept, configs[0])
     out = Path(out)
     folders = [out / _folder_name([o for o in setting if key_of(o) in swept]) for setting in settings]
-    experiments = list(map(Experiment, configs, folders, (typed(setting, sources) for setting in settings)))
+    experiments = [
+        Experiment(config, folder, typed(setting, sources), sources.directory)
+        for config, folder, setting in zip(configs, folders, settings, strict=True)
+    ]
     return Plan(experiments, out, list(overrides), sources, hydra_config)
 
 

@@ -3,14 +3,13 @@
 import os
 import re
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from analysis.tables import read_table
+from analysis.tables import Wanted, read_log
 from aoslab.commands.report import write_comparison
 from aoslab.results import ResultFolder
 from aoslab.sweep.running import run_sweep
@@ -36,15 +35,22 @@ def multiplied(source: ResultFolder, out: Path, runs: int) -> Path:
     return out
 
 
+class RowCounter:
+    def __init__(self, columns):
+        self.rows = 0
+
+    def observe(self, positions, costs):
+        self.rows += len(costs)
+
+
 def table_row(path: Path) -> Row:
     write_log(path, 200_000)
     return compare(
         "Reading a CSV table of 200,000 individuals, a row",
-        lambda: len(read_table(path).values),
+        lambda: read_log(path, RowCounter, Wanted()).runs["1"].rows,
         "pandas, exact to the last digit",
         lambda: len(pd.read_csv(path, float_precision="round_trip")),
         2,
-        clock=time.perf_counter,  # Arrow uses every core
     )
 
 

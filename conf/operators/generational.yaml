@@ -7,3 +7,4 @@ brings:
   offspring: 1
   selector: uniform
   angle: none
+  observer=kmeans: {distance: euclidean}  # as in the paper

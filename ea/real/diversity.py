@@ -14,6 +14,8 @@ class Dispersion:
     Coordinates whose bounds are equal are left out.
     """
 
+    is_by_genes = True
+
     def __init__(self, widths: Floats, bounded: bool = True) -> None:
         self._bounded = bounded
         free = widths > 0

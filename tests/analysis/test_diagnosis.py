@@ -53,7 +53,7 @@ def share(labels, regime):
 def test_random_search_is_diversifying():
     diagnosis = diagnose(sphere_snapshots(random_blocks(50)))
     assert diagnosis.stretches.to_numpy().tolist() == [[0, 5000, "diversifying"]]
-    assert "stronger selection" in " ".join(diagnosis.sentences)
+    assert diagnosis.cause == "unguided" and diagnosis.advice.startswith("Let cost decide")
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_narrow_search_that_still_improves_has_not_collapsed():
     diagnosis = diagnose(snapshots)
     assert snapshots.spread.iloc[-1] < 1e-5 * snapshots.spread[0]
     assert set(diagnosis.labels) == {"intensifying"}
-    assert "still improved" in diagnosis.sentences[0] and "larger budget" in " ".join(diagnosis.sentences)
+    assert diagnosis.cause == "improving" and "larger budget" in " ".join(diagnosis.sentences)
 
 
 def test_a_collapse_is_dated_and_priced_in_either_sign():
@@ -88,21 +88,32 @@ def test_a_collapse_is_dated_and_priced_in_either_sign():
             [0, 2100, "intensifying"],
             [2100, 10_000, "collapsed"],
         ]
-        assert diagnosis.sentences[:2] == [
-            "The population collapsed after 2,100 of 10,000 evaluations, and the best did not improve again.",
-            "The run was 79% collapsed, 21% intensifying, in 2 stretches.",
-        ]
-        assert "last 79% of the run gained nothing" in diagnosis.sentences[2]
-        assert "undefined in 79% of the snapshots" in diagnosis.sentences[-1]
+        assert diagnosis.cause == "collapsed" and "narrow since evaluation 2,100" in diagnosis.sentences[1]
+        assert "last 79% of the run found no new best" in diagnosis.sentences[2]
+        assert "undefined in 79% of the snapshots" in diagnosis.account[-1]
 
 
-def test_a_stall_names_what_the_search_did_afterwards():
-    headline = diagnose(
-        sphere_snapshots(closing_in(20) + [2 * block for block in random_blocks(12)])
-    ).sentences[0]
+def test_a_run_that_has_restarted_is_not_advised_to():
+    cycle = closing_in(20) + [np.tile(closing_in(20)[-1][0], (100, 1))] * 10
+    once, thrice = (diagnose(sphere_snapshots(cycle * times)) for times in (1, 3))
+    assert once.cause == thrice.cause == "collapsed" and "again 2 times" in thrice.sentences[1]
+    assert "start again" in once.advice and "start again" not in thrice.advice
+
+
+def test_a_known_optimum_turns_costs_into_errors():
+    snapshots = sphere_snapshots(closing_in(20))
+    shifted = snapshots.assign(best=snapshots.best - 450)
     assert (
-        headline == "The search stalled after 2,000 of 3,200 evaluations, and was then mostly diversifying."
+        f"The least error, {snapshots.best.iloc[-1]:.4g},".replace("-", "−")
+        in diagnose(shifted, optimum=-450).sentences[2]
     )
+    solved = diagnose(sphere_snapshots(closing_in(40)), optimum=0)
+    assert "reached the optimum" in solved.sentences[0] and solved.advice is None
+
+
+def test_the_snapshots_of_release_0_1_get_their_regimes_and_no_cause():
+    diagnosis = diagnose(sphere_snapshots(random_blocks(9)).loc[:, :"stride"])
+    assert diagnosis.cause is None and diagnosis.sentences[0] == "The run was 100% diversifying."
 
 
 def watched_run(kind, observer):
@@ -128,15 +139,15 @@ def test_the_stretches_follow_the_angle_and_watching_changes_nothing(kind):
 @pytest.mark.parametrize("blocks", [0, 1, 4])
 def test_a_short_run_says_that_it_is_short(blocks):
     diagnosis = diagnose(sphere_snapshots(random_blocks(blocks)))
-    assert len(diagnosis.labels) == blocks and "too short" in diagnosis.sentences[0]
+    assert len(diagnosis.labels) == blocks and "too short" in diagnosis.sentences[0] and not diagnosis.cause
 
 
 def test_a_run_of_failures_or_of_one_point_or_with_a_stride_says_so():
     observer = Observer()
     observer.observe(np.vstack(random_blocks(6)), np.full(600, math.nan))
     assert "finite best" in diagnose(observer.snapshots()).sentences[0]
-    assert "collapsed for all 600" in diagnose(sphere_snapshots(np.ones((6, 100, 3)))).sentences[0]
-    assert "one block in 3" in diagnose(sphere_snapshots(random_blocks(20), stride=3)).sentences[-1]
+    assert diagnose(sphere_snapshots(np.ones((6, 100, 3)))).cause == "collapsed"
+    assert "one block in 3" in diagnose(sphere_snapshots(random_blocks(20), stride=3)).account[-1]
 
 
 def test_other_tables_and_several_runs_are_refused():
@@ -148,7 +159,7 @@ def test_other_tables_and_several_runs_are_refused():
 
 
 def test_earlier_selection_is_not_credited_to_a_stretch_without_any():
-    labels = diagnose(sphere_snapshots(closing_in(30) + random_blocks(12))).labels
+    labels = diagnose(sphere_snapshots(closing_in(30) + [3 * block for block in random_blocks(12)])).labels
     assert "intensifying" not in labels[32:]
 
 

@@ -87,7 +87,7 @@ def test_dependencies_do_not_change_with_the_unit_of_hits(factor):
 def test_squared_distances_equal_scipys(seed, genes, size, values):
     rng, shape = np.random.default_rng(seed), (2 * size, genes)
     rows = rng.integers(values, size=shape, dtype=np.uint8) if values else rng.normal(size=shape)
-    distances, unit = squared_distances(rows, size)
+    distances, unit, _ = squared_distances(rows, size)
     assert distances * unit**2 == pytest.approx(cdist(rows[:size], rows, "sqeuclidean"), rel=1e-12)
 
 
@@ -140,9 +140,11 @@ def test_on_rastrigin_fd_exceeds_gd_as_the_paper_found():
 def test_a_snapshot_equals_the_definitions(seed):
     positions, costs = random_search(200, seed)
     clustering = KMeans(25, n_init=1, random_state=seed)
-    snapshot = snapshots_of(positions, costs, clustering=clustering).iloc[1]
+    snapshot = snapshots_of(positions, costs, clustering=clustering, distance="euclidean").iloc[1]
     previous, new = positions[:100], positions[100:]
     hits, fitness, distance = oracle_nodes(new, costs[100:], clustering.fit_predict(new))
+    ranks, among = rankdata(costs[100:]), cdist(new, new, "sqeuclidean")
+    leads = [(among[k] - among[k + 1])[k + 2 : k + 10].sum() for k in range(98)]
     expected = {
         "evaluation": 200,
         "fd": oracle_dependency(hits, fitness),
@@ -156,6 +158,12 @@ def test_a_snapshot_equals_the_definitions(seed):
         "progress": np.sign(costs[:100, None] - costs[100:]).mean(),
         "best": costs.min(),
         "nodes": 25,
+        "standing": np.sign(costs[:20, None] - costs[100:]).mean(),
+        "excess": np.sort(costs[100:])[50] - costs.min(),
+        "locality": np.polyfit(ranks, ranks[np.argsort(among)[:, 1]], 1)[0],
+        "attraction": np.cov(np.sign(-np.diff(costs[100:-1])), np.sign(leads), bias=True)[0, 1],
+        "remoteness": np.linalg.norm(positions[costs.argmin()] - new.mean(axis=0))
+        / new.var(axis=0).sum() ** 0.5,
     }
     assert snapshot[list(expected)].to_dict() == pytest.approx(expected, abs=1e-9)
 
@@ -231,7 +239,7 @@ def test_failed_evaluations_count_as_the_worst(failure):
 def test_scale_and_origin_do_not_matter(scale, shift):
     positions, costs = random_search()
     plain, moved = snapshots_of(positions, costs), snapshots_of(positions * scale + shift, costs * scale)
-    moved[["spread", "best"]] /= scale
+    moved[["spread", "best", "excess"]] /= scale
     pd.testing.assert_frame_equal(plain, moved)
 
 
@@ -249,7 +257,7 @@ def test_neither_batches_nor_pickling_change_the_snapshots(cuts, stride):
 def test_a_stride_leaves_out_snapshots_but_not_the_best():
     positions, costs = random_search(1250)
     columns = ["evaluation", "pull", "spread", "progress", "best"]
-    every, some = snapshots_of(positions, costs), snapshots_of(positions, costs, stride=5)
+    every, some = (snapshots_of(positions, costs, stride=n, distance="euclidean") for n in (1, 5))
     assert some.evaluation.tolist() == [100, 200, 700, 1200] and set(some.stride) == {5}
     assert some[columns].equals(every.loc[[0, 1, 6, 11], columns].reset_index(drop=True))
 
@@ -303,7 +311,15 @@ def test_bad_individuals_are_refused(positions, costs, cause):
 
 
 @pytest.mark.parametrize(
-    "option", [{"period": 1}, {"period": 1e9}, {"nodes": 0}, {"stride": 0}, {"clustering": KMeans}]
+    "option",
+    [
+        {"period": 1},
+        {"period": 1e9},
+        {"nodes": 0},
+        {"stride": 0},
+        {"clustering": KMeans},
+        {"distance": "taxi"},
+    ],
 )
 def test_bad_options_are_refused_by_name(option):
     with pytest.raises(ValueError, match=next(iter(option))):

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import Observer, plots, wording
-from analysis.diagnosis import diagnose
+from analysis import plots, wording
 from analysis.plots import style, timeline
 from analysis.plots.epochs import Moments
-from analysis.report.one_run import diagnosis_page, write_controller_page
+from analysis.report.logged_runs import log_page
+from analysis.report.one_run import write_controller_page
+from analysis.tables import Wanted
+from analysis.tables.runs import LoggedRun
 from aos import AlwaysMoving, Controller, Fixed
 
 ODD = r"<b>$x_1 \nosuch$"
@@ -73,12 +75,11 @@ def test_what_is_no_history_is_refused(given, cause):
         plots.shares(given)
 
 
-@pytest.mark.parametrize(("rows", "figures"), [(0, 0), (100, 2), (900, 2)])
+@pytest.mark.parametrize(("rows", "figures"), [(1, 0), (100, 2), (900, 2)])
 def test_a_collapsed_or_short_run_still_gets_its_diagnosis_page(tmp_path, rows, figures):
-    observer = Observer(seed=1)
-    observer.observe(np.ones((rows, 3)), np.full(rows, math.nan))
-    snapshots = observer.snapshots()
-    diagnosis_page(snapshots, diagnose(snapshots), ODD, [ODD]).write(tmp_path / "page.html")
+    run = LoggedRun(Wanted().choose(["x0", "f"]), seed=1)
+    run.observe(np.ones((rows, 3)), np.full(rows, math.nan))
+    log_page({"1": run}, ODD, [ODD]).write(tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text("utf-8")
     assert page.count("<svg") == figures and "<b>" not in page
 

@@ -24,9 +24,13 @@ def oracle_regimes(snapshots):
     snapshots = snapshots.reset_index(drop=True)
     level = oracle_level(snapshots)
     collapsed = oracle_collapsed(snapshots, level)
-    diversifying = ~collapsed & oracle_diversifying(snapshots, level)
+    following = (oracle_median(snapshots["standing"]) > 0.5) & (oracle_median(snapshots["remoteness"]) < 0.8)
+    walking = (oracle_median(snapshots["novelty"], 5) > 3) & (
+        oracle_median(snapshots["attraction"], 5) < 0.06
+    )
+    diversifying = ~collapsed & oracle_diversifying(snapshots, level, following)
     rest = ~collapsed & ~diversifying
-    intensifying = rest & oracle_selecting(snapshots, rest)
+    intensifying = rest & (following | (~walking & oracle_selecting(snapshots, rest)))
     holds = pd.concat([diversifying, intensifying, rest & ~intensifying, collapsed], axis=1).astype(float)
     votes = holds.rolling(5, center=True, min_periods=1).sum() + holds / 2
     return np.array(["diversifying", "intensifying", "drifting", "collapsed"])[
@@ -53,9 +57,9 @@ def oracle_collapsed(snapshots, level):
     return (narrow & (~finds_soon | (copies > 0.9))) | (snapshots["spread"] == 0)
 
 
-def oracle_diversifying(snapshots, level):
+def oracle_diversifying(snapshots, level, following):
     novelty = oracle_median(snapshots["novelty"].clip(upper=1e3))
-    fresh = novelty.between(0.93, 2) & (oracle_median(snapshots["copies"]) < 0.1)
+    fresh = novelty.between(0.93, 2) & (oracle_median(snapshots["copies"]) < 0.1) & ~following
     smooth = oracle_median(snapshots["spread"])
     widening = (smooth > 1.3 * smooth.shift()) & (level > 0.1)
     return (widening | (fresh & (oracle_median(level) > 0.7))) & (oracle_median(snapshots["progress"]) < 0.15)
@@ -91,7 +95,10 @@ def made_up_snapshots(seed, size, damage=0.0):
     gains = (rng.random(size) < around([0, 0.1, 1], 0)) * 10.0 ** rng.integers(-10, 1, size)
     columns = {
         "pull": around([0, 0, 0.05, 0.6], noise),
-        "novelty": around([0.5, 0.95, 1, 2], 0.05),
+        "novelty": around([0.5, 0.95, 1, 2, 3], 0.05),
+        "standing": around([0, 0, 0.5, 1], noise),
+        "attraction": around([0, 0.06, 0.4], noise),
+        "remoteness": around([0.1, 0.8, 5], noise),
         "progress": around([0, 0.01, 0.04, 0.15], noise),
         "spread": around([0, 0.02, 0.1, 0.7, 1, 1], 0) * np.exp(noise * rng.normal(size=size)),
         "copies": around([0, 0, 0.1, 0.9], 0.02).round(2).clip(0, 1),

@@ -1,6 +1,8 @@
 import csv
 import gzip
 import math
+import os
+import threading
 from unittest import mock
 
 import numpy as np
@@ -9,10 +11,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.tables import read_table
+from analysis.tables import Wanted, read_log
+from analysis.tables.parts import Untidy
 
 PLAIN = "x0,x1,cost\n0.5,-2,1234.5\n1e-3,4,7\n"
 POSITIONS, VALUES = [[0.5, -2], [0.001, 4]], [1234.5, 7]
+
+
+class Collected:
+    def __init__(self, columns):
+        self.positions, self.costs = np.empty((0, len(columns.gene_names))), np.empty(0)
+
+    def observe(self, positions, costs):
+        self.positions, self.costs = np.vstack([self.positions, positions]), np.append(self.costs, costs)
+
+
+def read_table(path, decimal=None, **wanted):
+    """The log's first run, with the `log` itself."""
+    log = read_log(path, Collected, Wanted(**wanted), decimal)
+    run = next(iter(log.runs.values()))
+    run.values, run.log = -run.costs if log.columns.maximize else run.costs, log
+    run.genes, run.objective = log.columns.gene_names, log.columns.objective_name
+    return run
 
 
 @pytest.fixture
@@ -115,15 +135,15 @@ def test_tidying_a_tidy_table_changes_no_result_and_no_refusal(
             table = read_table(path)
         except ValueError as error:
             return str(error)
-        return str([table.positions.tolist(), table.values.tolist()])
+        return str([table.positions.tolist(), table.values.tolist(), table.log.skipped])
 
-    with mock.patch("analysis.tables.delimited._if_tidy", return_value=None):
+    with mock.patch("analysis.tables.delimited.Delimited.parts", side_effect=Untidy):
         tidied = outcome()
     assert outcome() == tidied
 
 
 def test_a_tidy_table_is_not_tidied_whatever_stands_above_it(read):
-    with mock.patch("analysis.tables.delimited.tidy_rows", side_effect=AssertionError):
+    with mock.patch("analysis.tables.delimited.Delimited.tidied_parts", side_effect=AssertionError):
         table = read('A title\n\n"","x0","x1","cost"\n"1",0.5,-2,1234.5\n"2",1e-3,4,7\n')
     assert (table.positions.tolist(), table.values.tolist()) == (POSITIONS, VALUES)
 
@@ -194,7 +214,14 @@ def test_the_decimal_mark_can_be_given_where_it_is_in_doubt(read):
     [
         ("", "found no header"),
         ("x0,cost\n", "no rows"),
-        ("1,2,3\n4,5,6\n", "no column is named cost"),
+        ("1,2,3\n4,5,6\n", "no header: .* --genes 0-1 --objective 2"),
+        ("a b loss\n4 5 6\n", "no column is named cost.*'a', 'b', 'loss'"),
+        ("evaluations raw_y\n1 2\n", "store_positions"),
+        ('{"loss": 1, "x": [1, 2]}\n', "it is JSON"),
+        (b"\x93NUMPY\x01\0", "NumPy's .npy"),
+        ('x0,cost\n"[1, 2]",3\n', "only from Parquet"),
+        ("x0,cost\nnp.float64(1),3\n", "is not a number"),
+        ("x0,cost\n1,3\noops,3\n", "line 3, column 'x0': 'oops' is not a number"),
         ("a,b,cost\n1,2,3\n", "--genes .*'a', 'b', 'cost'"),
         ("x0,f,cost\n1,2,3\n", "any of 'f', 'cost'"),
         ("x0,x2,cost\n1,2,3\n", "x2 but no x1"),
@@ -202,8 +229,7 @@ def test_the_decimal_mark_can_be_given_where_it_is_in_doubt(read):
         ("x0,cost\n1,2\n\n3\n", "line 4 has 1"),
         ("x0,cost\n0,5,1,5\n", "line 2 has 4"),
         ("gen,x0,cost\n1,2,3\nTotal,2,3\n", "line 3 is a 'Total' row"),
-        ("title\nx0,cost\n1,2\nx0,cost\n", "line 4, column 'x0': 'x0' is not a number"),
-        ("x0,cost\n,2\n", "line 2, column 'x0': '' is not a finite"),
+        ("x0,x1,cost\n1,,2\n1,,2\n1,2,3\n", "'x1' has no value in 2 of 3 rows"),
         ("x0,cost\ninf,2\n", "line 2, column 'x0': 'inf' is not a finite"),
         ("x0;cost\n0,5;1.5\n", "line 2, column 'cost': '1.5' is not a number with the decimal mark ','"),
         ("x0,cost\n1,1_0\n", "'1_0' is not a number"),
@@ -220,8 +246,9 @@ def test_the_decimal_mark_can_be_given_where_it_is_in_doubt(read):
         (gzip.compress(PLAIN.encode())[:-9], "ended before"),
         (gzip.compress(PLAIN.encode())[:10] + b"\xff" * 30, "cannot be read"),
         (b"PAR1 cut short", "not a whole Parquet file"),
-        (pd.DataFrame({"x0": [[1]], "f": [1]}).to_parquet(), "'x0' holds list"),
-        (pd.DataFrame({"x0": [1, None], "f": [1, 2]}).to_parquet(), "row 2, column 'x0'"),
+        (pd.DataFrame({"x0": [{"a": 1}], "f": [1]}).to_parquet(), "'x0' holds struct"),
+        (pd.DataFrame({"x": [[1, 2], [1]], "f": [1, 2]}).to_parquet(), "row 2, column 'x': it has 1 genes"),
+        (pd.DataFrame({"x0": [1, math.inf], "f": [1, 2]}).to_parquet(), "row 2: a gene must be"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )
@@ -238,3 +265,91 @@ def test_a_missing_file_or_column_is_named(read, tmp_path):
         read(PLAIN, genes=["x0", "w"])
     with pytest.raises(ValueError, match="both a gene and the objective"):
         read(PLAIN, genes=["x0", "cost"], objective="cost")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("0.5 -2 1234.5\n1e-3 4 7\n", {"genes": ["0-1"], "objective": "-1"}),
+        ("# made by me, today\n0.5 -2 1234.5\n1e-3 4 7\n", {"genes": ["0", "1"], "objective": "2"}),
+        ("1234,5;0,5;-2\n7;1e-3;4\n", {"genes": ["1-2"], "objective": "0"}),
+        ("a b c\n0.5 -2 1234.5\n1e-3 4 7\n", {"genes": ["0-1"], "objective": "2"}),
+        (",0,1,2\n0,0.5,-2,1234.5\n1,1e-3,4,7\n", {"genes": ["0-1"], "objective": "2"}),
+        ("0,1,cost\n0.5,-2,1234.5\n1e-3,4,7\n", {"genes": ["0-1"]}),
+        ("evaluations raw_y x0 x1\n1 1234.5 0.5 -2\n2 7 1e-3 4\n", {}),
+        (",number,value,params_a,params_b,state\n0,0,1234.5,0.5,-2,COMPLETE\n1,1,7,1e-3,4,COMPLETE\n", {}),
+        (pd.DataFrame({"position": POSITIONS, "cost": VALUES}).to_parquet(), {}),
+        (
+            gzip.compress(pd.DataFrame({"a": POSITIONS, "b": POSITIONS, "f": VALUES}).to_parquet()),
+            {"genes": ["b"]},
+        ),
+    ],
+    ids=range(10),
+)
+def test_other_programs_layouts_are_read(read, text, options):
+    table = read(text, **options)
+    assert (table.positions.tolist(), table.values.tolist()) == (POSITIONS, VALUES)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x0,x1,cost\n1,2,\n3,,5\n6,7,8\n",
+        "x0;x1;cost\n1,0;2;\n\n;;\nNaN;#N/A;5\n6;7;8\n",
+        pd.DataFrame({"x": [[1, 2], None, [6, 7]], "f": [None, 5, 8]}).to_parquet(),
+    ],
+    ids=["tidy", "untidy", "parquet"],
+)
+def test_a_row_without_genes_is_skipped_and_one_without_a_value_is_kept(read, content):
+    table = read(content)
+    assert (table.positions.tolist(), table.log.skipped) == ([[1, 2], [6, 7]], 1)
+    np.testing.assert_array_equal(table.values, [math.nan, 8])
+
+
+@pytest.mark.parametrize("chunk", [20, 2**22])
+@pytest.mark.parametrize(
+    ("content", "options", "runs"),
+    [
+        ("x0,f\n0,1\n0,2\nx0,f\n0,3\nx0,f\n", {}, {"1": [1, 2], "2": [3]}),
+        ("\ufeffMine\nx0;f\n0;1\n\ufeffMine\nx0;f\n0;3\n", {}, {"1": [1], "2": [3]}),
+        ("x0,f\n0,1\nx0,f\n0,3\n", {"runs": []}, {"1": [1, 3]}),
+        ("Seed,x0,f\n7,0,1\n5,0,2\n7,0,3\n", {}, {"7": [1, 3], "5": [2]}),
+        ("run,x0,f\n7,0,1\nrun,x0,f\n7,0,3\n", {}, {"7 (1)": [1], "7 (2)": [3]}),
+        ('by,run,x0,f\n"a",1,0,1\nb,1,0,2\n', {"runs": ["by", "run"]}, {"a 1": [1], "b 1": [2]}),
+        (pd.DataFrame({"run": [2, 1, 2], "x0": 0, "f": [1, 2, 3]}).to_parquet(), {}, {"2": [1, 3], "1": [2]}),
+    ],
+    ids=range(7),
+)
+def test_runs_are_kept_apart(read, monkeypatch, chunk, content, options, runs):
+    monkeypatch.setattr("analysis.tables.delimited.CHUNK_BYTES", chunk)
+    assert {name: run.costs.tolist() for name, run in read(content, **options).log.runs.items()} == runs
+
+
+@pytest.mark.parametrize("save", ["to_csv", "to_parquet"])
+def test_names_and_named_columns_are_categories(read, save):
+    frame = pd.DataFrame({"x0": ["adam", "none", "adam"], "x1": [0.5, 2, 3], "x2": [1, 1, 2], "f": 1})
+    table = read(getattr(frame, save)(), categories=["x2"])
+    assert table.log.columns.category_genes == [0, 2] and table.positions[:, 1].tolist() == [0.5, 2, 3]
+    assert (table.positions[0] == table.positions[1:]).tolist() == [
+        [False, False, True],
+        [True, False, False],
+    ]
+
+
+def test_a_pipe_is_read(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=[gzip.compress(SAME_TABLE["empty rows"].encode())]).start()
+    assert read_table(pipe).values.tolist() == VALUES
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: gzip.compress(b"x0,f\n") + gzip.compress(b"0,1\n" * 10**6) * 500, "20,000,000 rows"),
+        (lambda: gzip.compress(b"x0,f\n") + gzip.compress(b"0" * 10**6) * 500, "one line"),
+        (lambda: "seed,x0,f\n" + "".join(f"{seed},0,1\n" for seed in range(1001)), "--run none"),
+    ],
+)
+def test_a_table_past_a_limit_is_refused(read, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(content())

@@ -18,9 +18,9 @@ def run(path, out, *options):
 def pages(monkeypatch):
     """The snapshots handed to the page, for tests that need not wait for its figures."""
     drawn = []
-    blank = SimpleNamespace(files=dict)
+    blank = SimpleNamespace(files=dict, verdict=[])
     monkeypatch.setattr(
-        "analysis.report.one_run.diagnosis_page", lambda table, *a, **k: drawn.append(table) or blank
+        "analysis.report.logged_runs.log_page", lambda runs, *_: drawn.append(runs["1"].snapshots) or blank
     )
     return drawn
 
@@ -106,7 +106,35 @@ def test_the_command_says_what_it_used_and_names_stay_text(tmp_path, capsys, log
 def test_a_ranking_is_pointed_out(tmp_path, capsys, log, pages):
     log.sort_values("cost").to_csv(tmp_path / "log.csv")
     run(tmp_path / "log.csv", tmp_path / "out")
-    assert "objective is sorted" in capsys.readouterr().out
+    (row,) = pd.read_csv(tmp_path / "out/diagnosis.csv").itertuples()
+    assert row.cause == "unknown" and "objective is sorted" in row.finding
+
+
+def test_several_runs_are_diagnosed_apart_and_compared(tmp_path, capsys, log):
+    closing_in = log.mul(0.99 ** np.arange(len(log)), axis=0)
+    runs = {"=walk": log, "<b>": closing_in, "short": log[:30]}
+    pd.concat(runs, names=["run"]).sort_index(level=1).to_csv(tmp_path / "log.csv")
+    snapshots = run(tmp_path / "log.csv", tmp_path / "out")
+    table = pd.read_csv(tmp_path / "out/diagnosis.csv", index_col="run")
+    assert table.cause.to_dict() == {"'=walk": "unguided", "<b>": "improving", "short": "unknown"}
+    assert table.best["<b>"] == pytest.approx(closing_in.cost.min())
+    assert snapshots.groupby("run").size().to_dict() == {"'=walk": 6, "<b>": 6}
+    assert "3 runs: 1 improving, 1 unguided, 1 unknown" in capsys.readouterr().out
+    assert "<b>" not in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_the_log_of_iohexperimenter_is_read_as_it_writes_it(tmp_path, pages):
+    ioh = pytest.importorskip("ioh")
+    problem, rng = ioh.get_problem(1, 1, 5), np.random.default_rng(1)
+    logger = ioh.logger.Analyzer([ioh.logger.trigger.ALWAYS], root=str(tmp_path), store_positions=True)
+    problem.attach_logger(logger)
+    for narrowing in (1, 0.995):
+        for step in range(800):
+            problem(problem.optimum.x + narrowing**step * rng.uniform(-1, 1, 5))
+        problem.reset()
+    logger.close()
+    run(next(tmp_path.glob("**/*.dat")), tmp_path / "out")
+    assert pd.read_csv(tmp_path / "out/diagnosis.csv").cause.tolist() == ["unguided", "improving"]
 
 
 def test_other_results_are_never_overwritten(tmp_path, log, pages):

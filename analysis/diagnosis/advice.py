@@ -1,0 +1,36 @@
+"""What to try, for a search of which only the log is known. benchmarks/quality/causes follows this advice."""
+
+from analysis.diagnosis.evidence import Evidence
+
+LARGER = 4
+"""The factor by which to enlarge a population."""
+_FIXED = {
+    "improving": "A larger budget should find better.",
+    "flat": "Check that the objective depends on the genes. If it does, give it a slope: grade near misses, "
+    "and let a penalty grow with the violation.",
+    "no selection": "Let cost decide: make the better individuals parents, or let them survive. In "
+    "annealing, lower the temperature.",
+    "reversed": "Negate the objective that the optimiser is given. But if higher values are in fact better, "
+    "diagnose the log with --maximize, or show the observer the negated values.",
+    "noisy": "Evaluate one individual twice. If its costs differ, the best is a lucky draw. If they do not, "
+    "the steps are too large for so rugged an objective.",
+}
+
+
+def patience(run: Evidence) -> int:
+    """The evaluations without a gain after which to start again: a twentieth of the run, in whole blocks."""
+    return max(1, run.snapshots // 20) * run.evaluations // run.snapshots
+
+
+def advise(finding: str, run: Evidence) -> str:
+    """A run that has widened again already has restarts, or something as good."""
+    if finding in _FIXED:
+        return _FIXED[finding]
+    cures = []
+    if not run.widenings:
+        cures.append(
+            f"start again from new individuals whenever {patience(run):,} evaluations gain under 0.1%"
+        )
+    if run.widenings or finding == "collapsed":
+        cures.append(f"make the population, if there is one, {LARGER} times as large")
+    return f"If that best is not good enough, {', and '.join(cures)}."
