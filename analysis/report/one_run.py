@@ -83,7 +83,7 @@ def move_section(moves: pd.DataFrame, history: pd.DataFrame | None) -> Section:
     if history is not None and history["operator"].nunique() > 1:
         caption = "Each perturbation's share of the steps. Darker is a larger share."
         if (moves["kind"] != "perturbation").any():
-            caption += " A first try or a direct step applies any one move, with no local search after it."
+            caption += " An opening or a direct step applies any one move, with no local search after it."
         blocks.append(Plot("shares", operators.shares(history, steered=False), caption))
     return Section("Moves", blocks)
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from aos.adapters.rewards import Unit, are_ahead, distance, stride
+from aos.adapters.rewards import Unit, distance, merits, stride
 from aos.adapters.steering import follows_progress
 from aos.angles import Fixed
 from aos.batch import Batch
 from aos.checks import whole
 from aos.controller import Controller
-from aos.parts import QUALITY, Floats, Indices, Mask
+from aos.parts import QUALITY, Floats, Indices
 from aos.selectors import ProbabilityMatching
 from aos.stages.impact import FadingImpact
 
@@ -73,23 +73,22 @@ class Generational:
     def _tell(self, owners: list[int], genes: list[Any], children: Floats, members: Floats) -> None:
         """Credit and forget the tries. Evaluated child k came from the try `owners[k]`, with `genes[k]`.
 
-        `children` and `members` are as `are_ahead` takes them. A try with no evaluated child has failed. Were
+        `children` and `members` are as `merits` takes them. A try with no evaluated child has failed. Were
         it cancelled, an operator that makes only duplicates would look untried for ever.
         """
         tries, self._tries, readable = self._tries, [], self._readable
         if self._is_real is None:
             self._is_real = all(isinstance(gene, float) for gene in readable(tries[0][1][0]))
-        is_ahead = self._find_those_ahead(children, members) if owners else np.zeros(0, bool)
+        earned = self._merits(children, members) if owners else np.zeros(0)
         rewards = np.zeros(len(tries))
         strides = rewards.copy() if self._is_steered else None
-        for child in is_ahead.nonzero()[0].tolist() if strides is None else range(len(owners)):
+        for child in earned.nonzero()[0].tolist() if strides is None else range(len(owners)):
             owner = owners[child]
             moved = stride(readable(genes[child]), map(readable, tries[owner][1]), self._is_real)
-            if strides is None:
-                rewards[owner] = max(rewards.item(owner), moved)
-            else:  # the angle weighs the two halves of the reward
+            size = moved if self._is_real and strides is None else moved > 0
+            rewards[owner] = max(rewards.item(owner), earned.item(child) * size)
+            if strides is not None:  # the angle weighs the two halves of the reward
                 strides[owner] = max(strides.item(owner), moved)
-                rewards[owner] = rewards[owner] or (is_ahead[child] and moved > 0)
         if strides is not None:
             self._measure_diversity([readable(inputs[0]) for _, inputs, _ in tries])
             strides = self._unit.scaled(strides)
@@ -102,15 +101,17 @@ class Generational:
             self._has_warned = True
             warnings.warn(f"{type(self).__name__} cannot credit its operators: {self._cause}", stacklevel=4)
 
-    def _find_those_ahead(self, children: Floats, members: Floats) -> Mask:
+    def _merits(self, children: Floats, members: Floats) -> Floats:
         """A mutation may see no parent with a cost. The latest children that were ahead then stand in."""
         if len(members):
             self._stand_ins = members
-            return are_ahead(children, members, self._is_constrained)
+            return merits(children, members, self._is_constrained)
         members = self._stand_ins if len(self._stand_ins) else children
-        is_ahead = are_ahead(children, members, self._is_constrained)
-        self._stand_ins = np.concatenate([members, children[is_ahead]])[-max(len(members), _SMALLEST_ROUND) :]
-        return is_ahead
+        earned = merits(children, members, self._is_constrained)
+        self._stand_ins = np.concatenate([members, children[earned == 1]])[
+            -max(len(members), _SMALLEST_ROUND) :
+        ]
+        return earned
 
     def _readable(self, genes: Any) -> Genes:
         return genes

@@ -1,6 +1,7 @@
 """What a child earns in another library's population: if it is ahead of that, how far its operator moved it.
 
-Paying also by the size of the improvement did no better, and paying for success alone favours tiny steps.
+Paying also by the size of the improvement did no better. Among real numbers, paying for success alone favours
+tiny steps. Other genes have a smallest step, and there it does best.
 """
 
 import math
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from aos.outcomes.movement import NOT_BETTER
 from aos.parts import Floats, Mask
 
 _LEADING_SHARE = 0.2
@@ -20,12 +22,12 @@ _MOST_MEMBERS = 200
 """With several objectives, children are compared with this many members at most."""
 
 
-def are_ahead(children: Floats, members: Floats, is_constrained: bool = False) -> Mask:
-    """Which children are ahead of a population. A row has the costs, and then any violation of constraints.
+def merits(children: Floats, members: Floats, is_constrained: bool = False) -> Floats:
+    """1 for each child that is ahead of a population. A row has the costs, and then any violation.
 
     With one objective, a child must beat the member a fifth of the way down. With more, it must dominate some
     member, and no member may dominate it. Until a member is feasible, the violation takes the place of the
-    costs. A child with the very costs of a member is probably a copy, and is not ahead.
+    costs. A child with the very cost of a leading member is on a plateau, or a copy, and has a fifth.
     """
     if is_constrained:
         is_feasible = members[:, -1] <= 0
@@ -37,12 +39,12 @@ def are_ahead(children: Floats, members: Floats, is_constrained: bool = False) -
     if not (is_finite := np.isfinite(members)).all():
         members = members[is_finite.all(axis=1)]
         if not len(members):
-            return np.asarray(np.isfinite(children).all(axis=1))
+            return np.asarray(np.isfinite(children).all(axis=1), float)
     if members.shape[1] > 1:
-        return _dominate_a_member(children, members[:: 1 + len(members) // _MOST_MEMBERS])
+        return _dominate_a_member(children, members[:: 1 + len(members) // _MOST_MEMBERS]).astype(float)
     costs, ranked = children[:, 0], np.sort(members[:, 0])
-    is_new = ranked.take(ranked.searchsorted(costs), mode="clip") != costs
-    return is_new & (costs < ranked[int(len(ranked) * _LEADING_SHARE)])
+    is_tie = ranked.take(ranked.searchsorted(costs), mode="clip") == costs
+    return np.where(is_tie, NOT_BETTER, 1.0) * (costs <= ranked[int(len(ranked) * _LEADING_SHARE)])
 
 
 def _dominate_a_member(children: Floats, members: Floats) -> Mask:

@@ -5,7 +5,7 @@ Paying for improvement alone favours small steps, and an operator that changes n
 
 import math
 
-_NOT_BETTER = 0.2
+NOT_BETTER = 0.2
 """An accepted candidate that is no better earns this, where a better one earns 1."""
 _ROUNDING = 1e-14
 
@@ -23,7 +23,7 @@ def movement_reward(gain: float, accepted: bool, is_changed: bool) -> float:
     """Nothing for a candidate that was rejected or is unchanged."""
     if not (accepted and is_changed):
         return 0.0
-    return 1.0 if gain > 0 else _NOT_BETTER
+    return 1.0 if gain > 0 else NOT_BETTER
 
 
 class Movement:

@@ -14,6 +14,9 @@ from ea.parts import Brood
 from ea.population import Population
 from ea.state import State
 
+_STALL = 6
+"""The opening ends after so many failures in a row, for each move and level."""
+
 
 @dataclass(slots=True)
 class Outcome:
@@ -111,28 +114,31 @@ class Direct:
 
 
 class Opening(Direct):
-    """The first direct steps, which try every move once. The `others` wait for them.
+    """The first direct steps, which try every move once and go on until they stall. The `others` wait.
 
     The perturbations come first, since a greedy rebuild may save a long descent.
     """
 
-    label = "first try"
+    label = "opening"
 
     def __init__(self, arms: Arms, perturbations: list[Move], others: list[Any]) -> None:
         super().__init__(arms)
         self._others, self._is_perturbation = others, arms.of(perturbations)
         self._untried = np.ones(len(arms.arms), bool)
+        self._failures = 0
         self.ready = True
 
     def adopt_seed(self, seed: np.random.SeedSequence) -> None:
         self._arms.controller.adopt_seed(seed)
 
     def __call__(self, population: Population, rng: Stream) -> Brood:
-        perturbations = self._untried & self._is_perturbation & self._arms.is_open
-        arm = self._arms.ask(perturbations if perturbations.any() else self._untried)
+        untried = self._untried & self._arms.is_open
+        perturbations = untried & self._is_perturbation
+        arm = self._arms.ask(perturbations if perturbations.any() else untried if untried.any() else None)
         self._untried[arm] = False
         brood = self._step(population, rng, arm)
-        if not (self._untried & self._arms.is_open).any():
+        self._failures = 0 if brood.parameters.gain > 0 or untried.any() else self._failures + 1
+        if self._failures >= _STALL * len(self._untried):
             self.ready = False
             for other in self._others:
                 other.ready = True

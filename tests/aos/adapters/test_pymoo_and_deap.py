@@ -337,7 +337,7 @@ def test_a_constrained_fitness_earns_by_fewer_violations_and_then_by_cost():
         else:
             individual.fitness.constraint_violation = outcome
         (individual,) = adapter(individual)
-    assert adapter.summary().iloc[0][["calls", "successes"]].tolist() == [6, 4]
+    assert adapter.summary().iloc[0][["calls", "successes"]].tolist() == [6, 5]  # one of them by a tie
 
 
 def test_an_adapter_can_be_pickled_in_a_checkpoint():

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from aos.adapters.rewards import Unit, are_ahead, distance, stride
+from aos.adapters.rewards import Unit, distance, merits, stride
 
 
 def column(*costs):
     return np.array(costs, float)[:, None]
 
 
-def test_with_one_objective_a_child_must_beat_the_member_a_fifth_down_and_be_new():
+def test_with_one_objective_a_child_must_beat_the_member_a_fifth_down_and_a_tie_has_a_fifth():
     members = column(*range(10), np.nan, np.inf)
-    assert are_ahead(column(-1, 1, 1.5, 2, 2.5, np.nan), members).tolist() == [1, 0, 1, 0, 0, 0]
+    assert merits(column(-1, 1, 1.5, 2, 2.5, np.nan), members).tolist() == [1, 0.2, 1, 0.2, 0, 0]
 
 
 def test_with_several_objectives_it_agrees_with_the_definition_of_dominance():
@@ -25,19 +25,19 @@ def test_with_several_objectives_it_agrees_with_the_definition_of_dominance():
             and not any(all(one <= child) for one in members)
             for child in children
         ]
-        assert are_ahead(children, members).tolist() == expected
+        assert merits(children, members).tolist() == expected
         seen |= set(expected)
     assert seen == {True, False}
 
 
 def test_the_first_finite_child_is_ahead():
-    assert are_ahead(column(1, np.inf), column(np.inf)).tolist() == [True, False]
+    assert merits(column(1, np.inf), column(np.inf)).tolist() == [True, False]
 
 
 def test_constraints_come_first():
     children = np.array([[-9.0, 3], [9, 1], [9, 0], [1, 0]])
-    assert are_ahead(children, np.array([[0.0, 2]]), True).tolist() == [0, 1, 1, 1]
-    assert are_ahead(children, np.array([[0.0, 2], [5, 0]]), True).tolist() == [0, 0, 0, 1]
+    assert merits(children, np.array([[0.0, 2]]), True).tolist() == [0, 1, 1, 1]
+    assert merits(children, np.array([[0.0, 2], [5, 0]]), True).tolist() == [0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(
