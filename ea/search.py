@@ -209,7 +209,8 @@ class Search:
             brood.costs = costs = np.array(brood.costs, _FLOAT)
             if costs.ndim != 1 or len(costs) != size:
                 raise ValueError(f"{size} rows need one cost each, not an array of shape {costs.shape}")
-            self.failures += count_failures(costs)
+            if size > 1 or not costs.item() < math.inf:  # one cost is checked sooner than a kernel is called
+                self.failures += count_failures(costs)
             self.evaluations += size
             if self.observer is not None:
                 self.observer.observe(self._genes(rows) if self._genes else rows, costs)

@@ -27,10 +27,11 @@ def check_diversity_target(angle: Any, measure: Any, population_size: int) -> No
 def count_children(brood: Any) -> int:
     if not isinstance(brood, Brood):
         raise ValueError(f"an operator must return Brood(rows), not {type(brood).__name__}")
-    brood.rows = rows = np.asarray(brood.rows)
-    if rows.ndim < 2 or not len(rows):
+    if type(rows := brood.rows) is not np.ndarray:
+        brood.rows = rows = np.asarray(rows)
+    if rows.ndim < 2 or not (children := len(rows)):
         raise ValueError(f"a brood needs a row for each child, not an array of shape {rows.shape}")
-    return len(rows)
+    return children
 
 
 def rows_like(sampled: Rows, rows: Rows, name: str) -> Rows:

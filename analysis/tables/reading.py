@@ -1,7 +1,8 @@
 """Read another program's log, a part at a time, and hand each run its individuals in order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -63,10 +64,10 @@ def read_log(
         raise ValueError(f"{path}: {' '.join(cause.splitlines())}") from error
 
 
-def _share_out(parts: Iterable[Part], columns: Columns, new_run: Callable[[Columns], R]) -> Log[R]:
+def _share_out(parts: Iterator[Part], columns: Columns, new_run: Callable[[Columns], R]) -> Log[R]:
     runs: dict[tuple[Any, ...], R] = {}
     gaps, rows, skipped, has_value = np.zeros(len(columns.gene_names), int), 0, 0, False
-    for part in parts:
+    for part in _read_ahead(parts):
         is_missing = np.isnan(part.positions)
         has_genes = ~is_missing.any(axis=1)
         rows, skipped = rows + len(is_missing), skipped + int(np.count_nonzero(~has_genes))
@@ -88,6 +89,15 @@ def _share_out(parts: Iterable[Part], columns: Columns, new_run: Callable[[Colum
     if not has_value:
         raise ValueError(f"column {listing([columns.objective_name])} holds no finite number")
     return Log(columns, dict(zip(_names(list(runs)), runs.values(), strict=True)), skipped)
+
+
+def _read_ahead(parts: Iterator[Part]) -> Iterator[Part]:
+    """Arrow parses the next part on another core while this one is observed."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, parts, None)
+        while part := coming.result():
+            coming = reader.submit(next, parts, None)
+            yield part
 
 
 def _rows_by_run(part: Part, has_genes: Any, by_section: bool) -> Iterator[tuple[tuple[Any, ...], Any]]:

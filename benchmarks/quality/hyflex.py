@@ -17,15 +17,15 @@ from scipy.stats import binomtest
 from benchmarks.quality import hyflex_bridge as hyflex
 
 HELD_OUT = {
-    "SAT": (5, 11),
-    "Bin packing": (10, 9),
-    "Rostering": (5, 10),
-    "Flow shop": (3, 10),
-    "TSP": (2, 7),
-    "VRP": (2, 5),
-    "QAP": (3, 9),
-    "Knapsack": (3, 7),
-    "Max-cut": (5, 9),
+    "SAT": (4, 7),
+    "Bin packing": (11, 3),
+    "Rostering": (9, 8),
+    "Flow shop": (11, 6),
+    "TSP": (3, 5),
+    "VRP": (9, 3),
+    "QAP": (2, 8),
+    "Knapsack": (4, 8),
+    "Max-cut": (4, 8),
 }
 """The numbers of the instances. None of them was run while `improve` was designed."""
 COMPETITION = list(HELD_OUT)[:6]

@@ -131,8 +131,8 @@ def improve(
         Called after each step with an object that has the best `x` and `fun` so far, and `nfev`. A true
         result stops the run.
     distance
-        A function of two solutions that gives 0 if they are the same. Without it, a candidate with an
-        unchanged cost is taken to be unchanged, so a move earns nothing for crossing a plateau.
+        A function of two solutions that gives 0 if they are the same. A descent then ends once it is back at
+        the current solution. In a search with no local searches, a move earns by crossing a plateau.
     selector
         The rule behind every choice. By default it is `Payoff()`; `Uniform()` shows what adapting brings.
     jobs

@@ -40,6 +40,7 @@ class Rebuild:
     def __init__(self, move: Move) -> None:
         self.label, self._move = move.label, move
         self._intensity = Intensity() if move.takes_intensity else None
+        self.learn = self._adapt_intensity if move.takes_intensity else None
 
     def adopt_seed(self, seed: np.random.SeedSequence) -> None:
         if self._intensity:
@@ -51,10 +52,10 @@ class Rebuild:
         new, cost, work = self._move.apply(population.rows[0, 0], current, rng, intensity)
         return _brood(population, current, self._move, new, [cost], work, True)
 
-    def learn(self, brood: Brood) -> None:
-        if self._intensity:
-            outcome = brood.parameters
-            self._intensity.tell(outcome.gain, accepted=outcome.accepted, unchanged=not outcome.is_changed)
+    def _adapt_intensity(self, brood: Brood) -> None:
+        assert self._intensity
+        outcome = brood.parameters
+        self._intensity.tell(outcome.gain, accepted=outcome.accepted, unchanged=not outcome.is_changed)
 
 
 class Kick:
@@ -158,16 +159,21 @@ def _brood(
     """A row for each evaluation. Only the last is a candidate, so the earlier solutions are not kept."""
     problem, cost = population.problem, costs[-1]
     if not (gain := gain_beyond_rounding(current, cost)):
-        distance = problem.distance
-        is_changed = may_worsen and distance is not None and distance(population.rows[0, 0], solution) != 0
+        # Among local optima, paying for a step on a plateau would favour perturbations that barely move.
+        distance = problem.distance if may_worsen and not has_descended else None
+        is_changed = distance is not None and distance(population.rows[0, 0], solution) != 0
     else:
         is_changed = True
         if gain > 0:
             move.credit(gain, cost < population.best_cost)
     outcome = Outcome(gain, is_changed, may_worsen, has_descended)
-    rows = problem.spare_row if len(costs) == 1 else np.empty((len(costs), 1), object)
-    rows.fill(solution)
+    if (size := len(costs)) == 1:
+        rows = problem.spare_row
+        rows[0, 0] = solution
+    else:
+        rows = np.empty((size, 1), object)
+        rows.fill(solution)
     brood = Brood(rows, 0, work, costs, True, outcome)
-    if work > len(costs) and not move.stopwatch:
+    if work > size and not move.stopwatch:
         brood.charge = round(work)
     return brood

@@ -73,8 +73,6 @@ DESIGN = {
     "DEAP μ + λ, a polynomial, mutations": partial(
         deap_jobs.regression, lambda x, y: x**3 + x * y + 2 * y - 1
     ),
-}
-HELD_OUT = {
     "pymoo GA, Ackley, mutations": partial(pymoo_jobs.reals, "ackley", "mutation"),
     "pymoo GA, Ackley, crossovers": partial(pymoo_jobs.reals, "ackley", "crossover"),
     "pymoo GA, knapsack, mutations": partial(pymoo_jobs.bits, knapsack, 200),
@@ -90,6 +88,24 @@ HELD_OUT = {
     "DEAP simple, QAP, mutations": partial(deap_jobs.orders, assignment, 25, SIMPLE),
     "DEAP μ + λ, symbolic regression, mutations": partial(
         deap_jobs.regression, lambda x, y: x * x * y + np.sin(2 * x) - y * y
+    ),
+}
+HELD_OUT = {
+    "pymoo GA, Rosenbrock, mutations": partial(pymoo_jobs.reals, "rosenbrock", "mutation"),
+    "pymoo GA, Rastrigin, crossovers": partial(pymoo_jobs.reals, "rastrigin", "crossover"),
+    "pymoo GA, 3-SAT, mutations": partial(pymoo_jobs.bits, false_clauses, 200),
+    "pymoo GA, QAP, mutations": partial(pymoo_jobs.orders, assignment, 25),
+    "pymoo NSGA-II, DTLZ1, mutations": partial(pymoo_jobs.nsga2, "dtlz1", "mutation"),
+    "pymoo NSGA-II, ZDT3, crossovers": partial(pymoo_jobs.nsga2, "zdt3", "crossover"),
+    "pymoo MOEA/D, ZDT2, crossovers": partial(pymoo_jobs.moead, "zdt2"),
+    "pymoo MOEA/D, DTLZ2, crossovers": partial(pymoo_jobs.moead, "dtlz2"),
+    "DEAP simple, Griewank, mutations": partial(deap_jobs.reals, "griewank", SIMPLE, "mutate", 100),
+    "DEAP μ + λ, scaled Rastrigin, mutations": partial(deap_jobs.reals, "rastrigin_scaled", PLUS, "mutate"),
+    "DEAP μ + λ, cigar, crossovers": partial(deap_jobs.reals, "cigar", PLUS, "mate"),
+    "DEAP simple, knapsack, mutations": partial(deap_jobs.bits, knapsack, 200, SIMPLE),
+    "DEAP μ + λ, TSP, mutations": partial(deap_jobs.orders, tour_length, 40, PLUS),
+    "DEAP μ + λ, another regression, mutations": partial(
+        deap_jobs.regression, lambda x, y: x * np.sin(y) + y**3 - 2 * x
     ),
 }
 
