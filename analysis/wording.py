@@ -24,11 +24,11 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def listing(names: Sequence[str], most: int = 4) -> str:
+def listing(names: Sequence[str], most: int = 4, separator: str = "; ") -> str:
     """Such as "a", "a and b", "a; b and c", or "a; b; c and 9 others". Names may hold commas."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} others"]
-    return " and ".join(filter(None, ["; ".join(names[:-1]), *names[-1:]]))
+    return " and ".join(filter(None, [separator.join(names[:-1]), *names[-1:]]))
 
 
 def angle(theta: float, digits: int = 2) -> str:

@@ -112,7 +112,7 @@ def diagnose(snapshots: pd.DataFrame, optimum: float | None = None, *, is_steere
     if (snapshots["evaluation"].diff() <= 0).any():
         raise ValueError("diagnose needs the snapshots of one run, in order of evaluation")
     if optimum is not None:
-        snapshots = snapshots.assign(best=snapshots["best"] - optimum)
+        snapshots = snapshots.assign(best=abs(snapshots["best"] - optimum))
     labels = np.array(name_regimes(snapshots.reindex(columns=NEEDED + FOR_A_CAUSE)), object)
     last = labels != np.append(labels, "")[1:]
     ends = snapshots["evaluation"].to_numpy()[last]
@@ -122,7 +122,7 @@ def diagnose(snapshots: pd.DataFrame, optimum: float | None = None, *, is_steere
     evidence = gather(snapshots)
     found, is_solved = (
         finding(evidence, is_steered),
-        optimum is not None and abs(evidence.best) <= sentences.SOLVED,
+        optimum is not None and evidence.best <= sentences.SOLVED,
     )
     account = sentences.account(found, evidence, snapshots, stretches, optimum is not None, is_solved)
     advice = None if is_solved else advise(found, evidence)

@@ -37,7 +37,7 @@ def account(
         stride > 1
     )
     if is_solved:
-        found = snapshots["evaluation"][snapshots["best"].abs() <= SOLVED].iloc[0]
+        found = snapshots["evaluation"][snapshots["best"] <= SOLVED].iloc[0]
         story = [f"The search reached the optimum by evaluation {found:,}, so there is nothing to mend."]
     else:
         story = [

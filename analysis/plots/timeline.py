@@ -42,7 +42,6 @@ def draw_costs(axes: Axes, trace: pd.DataFrame) -> None:
     (mean,) = axes.plot(x, trace["current" if is_single else "mean_cost"], color=BLUE, linewidth=1.1)
     (best,) = axes.plot(x, trace["best"], color=INK, drawstyle="steps-post")
     cost_scale(axes, "y", trace[["cost", "best"]])
-    axes.set_ylabel("cost")
     names = ("current solution", "candidates") if is_single else ("population's mean", "children")
     legend_above(axes, {"best so far": best, names[0]: mean, names[1]: children}, markerscale=3)
 
@@ -77,7 +76,9 @@ def draw_stretches(axes: Axes, stretches: pd.DataFrame) -> None:
 
 
 @styled
-def timeline(trace: pd.DataFrame, stretches: pd.DataFrame | None = None, steered: bool = True) -> Figure:
+def timeline(
+    trace: pd.DataFrame, stretches: pd.DataFrame | None = None, steered: bool = True, measure: str = "cost"
+) -> Figure:
     """Cost, diversity with its `target` if the trace has one, the angle, and what the search did."""
     rows: list[tuple[Callable, pd.DataFrame, float]] = [(draw_costs, trace, 2.2)]
     if "diversity" in trace and trace["diversity"].notna().any():
@@ -91,6 +92,7 @@ def timeline(trace: pd.DataFrame, stretches: pd.DataFrame | None = None, steered
     for axes, (draw, table, _) in zip(column, rows, strict=True):
         draw(axes, table)
         axes.grid(axis="y")
+    column[0].set_ylabel(measure)
     _finish(figure, column[-1], trace["evaluation"].iloc[-1])
     return figure
 

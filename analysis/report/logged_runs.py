@@ -25,7 +25,7 @@ def cause_table(runs: Mapping[str, LoggedRun]) -> Table:
         )
         for name, run in runs.items()
     ]
-    frame = pd.DataFrame(rows, columns=["run", "cause", "evaluations", "best", "finding", "advice"])
+    frame = pd.DataFrame(rows, columns=["run", "cause", "evaluations", "best", "summary", "advice"])
     return Table("diagnosis", frame.fillna({"advice": ""}), "Each run")
 
 
@@ -43,7 +43,7 @@ def log_page(runs: Mapping[str, LoggedRun], title: str, notes: Sequence[str] = (
         sentences = [
             f"The log holds {len(runs):,} runs: {tally}.",
             *(_comparison(cause, own) for cause, own in groups),
-            f"Run {name} is described here.",
+            f"What follows is about run {name}, the median one of the commonest cause.",
             *sentences,
         ]
         curves = [(cause, runs[name].snapshots) for name, cause in zip(runs, causes["cause"], strict=True)]
@@ -60,7 +60,7 @@ def log_page(runs: Mapping[str, LoggedRun], title: str, notes: Sequence[str] = (
 
 
 def _comparison(cause: str, own: pd.DataFrame) -> str:
-    names, best = listing(own["run"].tolist()), own["best"]
+    names, best = listing(own["run"].tolist(), separator=", "), own["best"]
     if len(own) == 1:
         return f"{cause.capitalize()}: run {names}, with the best {exact(best.iloc[0])}."
     span = f"from {exact(best.min())} to {exact(best.max())}"

@@ -88,8 +88,10 @@ def move_section(moves: pd.DataFrame, history: pd.DataFrame | None) -> Section:
     return Section("Moves", blocks)
 
 
-def run_section(trace: pd.DataFrame, diagnosis: Diagnosis | None, steered: bool) -> Section:
-    figure = timeline.timeline(trace, diagnosis.stretches if diagnosis else None, steered)
+def run_section(
+    trace: pd.DataFrame, diagnosis: Diagnosis | None, steered: bool, measure: str = "cost"
+) -> Section:
+    figure = timeline.timeline(trace, diagnosis.stretches if diagnosis else None, steered, measure)
     caption = [
         f"A long run is drawn from evenly spaced {'candidates' if 'current' in trace else 'children'}."
     ]

@@ -29,12 +29,12 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
     elif seed not in folder.seeds():
         raise ValueError(f"{folder.path} has no finished run with seed {seed}")
     history, snapshots = folder.table("operators", seed), folder.table("snapshots", seed)
-    diagnosis = None
+    own, diagnosis = runs.set_index("seed").loc[seed], None
+    optimum = float(own["best"] - own["error"]) if "error" in own else None
     if snapshots is not None and len(snapshots):
-        own = runs.set_index("seed").loc[seed]
         # The last evaluations may have filled no block.
         snapshots.loc[snapshots.index[-1], "best"] = min(float(own["best"]), snapshots["best"].iloc[-1])
-        diagnosis = diagnose_run(folder, snapshots, own["best"] - own["error"] if "error" in own else None)
+        diagnosis = diagnose_run(folder, snapshots, optimum)
     has_choice = history is not None and history["operator"].nunique() > 1 and history["calls"].any()
     keys = flat_keys(folder)
 
@@ -49,7 +49,10 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
             if keys.get("problem") == "improve":
                 trace = trace.rename(columns={"mean_cost": "current"}).drop(columns="diversity")
             steered = keys.get("angle") != "none" and (has_choice or trace["angle"].nunique() > 1)
-            sections.append(one_run.run_section(trace, diagnosis, steered))
+            if optimum:
+                costs = trace.columns.intersection(["cost", "best", "mean_cost", "current"])
+                trace[costs] -= optimum
+            sections.append(one_run.run_section(trace, diagnosis, steered, "error" if optimum else "cost"))
     if (moves := folder.table("moves", seed)) is not None:
         sentences.append(one_run.best_move(moves))
         sections.append(one_run.move_section(moves, history if has_choice else None))
@@ -97,11 +100,11 @@ def _descriptions(config: Config, history: pd.DataFrame) -> dict[str, str]:
 
 
 def _outcome(runs: pd.DataFrame) -> str:
-    best, median = runs["best"], runs.median(numeric_only=True)
-    result = exact(median["best"])
-    if 0 < median.get("error", 0) != median["best"]:
-        result += f" ({number(median['error'])} above the optimum)"
+    is_offset = "error" in runs and (runs["error"] != runs["best"]).any()
+    name, values, text = ("error", runs["error"], number) if is_offset else ("best cost", runs["best"], exact)
     if len(runs) == 1:
-        return f"The best cost is {result}, after {count(int(median['evaluations']), 'evaluation')}."
-    spread = f"from {exact(best.min())} to {exact(best.max())}"
-    return f"The median best cost of {count(len(runs), 'run')} is {result}; they range {spread}."
+        cost = f", at the cost {exact(runs['best'].iloc[0])}" * bool(is_offset)
+        evaluations = count(int(runs["evaluations"].iloc[0]), "evaluation")
+        return f"The {name} is {text(values.iloc[0])}{cost}, after {evaluations}."
+    spread = f"from {text(values.min())} to {text(values.max())}"
+    return f"The median {name} of {count(len(runs), 'run')} is {text(values.median())}; they range {spread}."

@@ -10,8 +10,10 @@ import numpy as np
 from alns.accept import HillClimbing, RecordToRecordTravel, SimulatedAnnealing
 from alns.select import AlphaUCB, RouletteWheel, SegmentedRouletteWheel
 from alns.stop import MaxIterations
+from joblib import Parallel, delayed
 
 from benchmarks.quality.bootstrap import paired_difference
+from benchmarks.quality.lns import cutting
 from benchmarks.quality.lns.instances import load, new_alns
 from benchmarks.quality.lns.sequences import Solution, seed_kernels
 from ea import improve
@@ -53,18 +55,23 @@ def ours(problem, name, seed):
     return improve(problem.start, Solution.objective, moves, budget=iterations + 1, seed=seed).fun
 
 
+def gaps(folder, name, seed):
+    if name not in MOVES:
+        return cutting.gaps(folder, seed)
+    problem = load(folder, name)
+    return [problem.gap(run(problem, name, seed)) for run in (ours, theirs)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="examples/data in ALNS's repository")
     parser.add_argument("--seeds", type=int, default=50)
     options = parser.parse_args()
     print("| Problem | `improve` | The example's set-up | Difference |\n|---|---|---|---|")
-    for name in MOVES:
-        problem = load(options.folder, name)
-        own, tuned = (
-            np.array([problem.gap(run(problem, name, seed)) for seed in range(options.seeds)])
-            for run in (ours, theirs)
-        )
+    for name in (*MOVES, "Cutting stock"):
+        own, tuned = np.array(
+            Parallel(-1)(delayed(gaps)(options.folder, name, seed) for seed in range(options.seeds))
+        ).T
         print(
             f"| {name} | {own.mean():.2f} | {tuned.mean():.2f} | {paired_difference(tuned - own)} |",
             flush=True,

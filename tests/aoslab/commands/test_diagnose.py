@@ -107,7 +107,7 @@ def test_a_ranking_is_pointed_out(tmp_path, capsys, log, pages):
     log.sort_values("cost").to_csv(tmp_path / "log.csv")
     run(tmp_path / "log.csv", tmp_path / "out")
     (row,) = pd.read_csv(tmp_path / "out/diagnosis.csv").itertuples()
-    assert row.cause == "unknown" and "objective is sorted" in row.finding
+    assert row.cause == "unknown" and "objective is sorted" in row.summary
 
 
 def test_several_runs_are_diagnosed_apart_and_compared(tmp_path, capsys, log):
