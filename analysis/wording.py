@@ -41,4 +41,4 @@ def angle(theta: float, digits: int = 2) -> str:
 
 def exact(cost: float) -> str:
     """A cost with enough digits to tell it from a near one."""
-    return number(cost) if float(cost).is_integer() else f"{cost:,.8g}".replace("-", "−")
+    return number(cost) if float(cost).is_integer() or math.isinf(cost) else f"{cost:,.8g}".replace("-", "−")

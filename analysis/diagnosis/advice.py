@@ -10,8 +10,8 @@ _FIXED = {
     "and let a penalty grow with the violation.",
     "no selection": "Let cost decide: make the better individuals parents, or let them survive. In "
     "annealing, lower the temperature.",
-    "reversed": "Negate the objective that the optimiser is given. But if higher values are in fact better, "
-    "diagnose the log with --maximize, or show the observer the negated values.",
+    "reversed": "Negate the objective that the optimiser is given. But check first that the diagnosis has "
+    "the right sign: the observer takes lower values for better, unless aos diagnose has --maximize.",
     "noisy": "Evaluate one individual twice. If its costs differ, the best is a lucky draw. If they do not, "
     "the steps are too large for so rugged an objective.",
 }
@@ -23,14 +23,13 @@ def patience(run: Evidence) -> int:
 
 
 def advise(finding: str, run: Evidence) -> str:
-    """A run that has widened again already has restarts, or something as good."""
     if finding in _FIXED:
         return _FIXED[finding]
     cures = []
-    if not run.widenings:
+    if not run.restarts:
         cures.append(
             f"start again from new individuals whenever {patience(run):,} evaluations gain under 0.1%"
         )
-    if run.widenings or finding == "collapsed":
+    if run.restarts or finding == "collapsed":
         cures.append(f"make the population, if there is one, {LARGER} times as large")
     return f"If that best is not good enough, {', and '.join(cures)}."

@@ -27,6 +27,8 @@ CLEAR_GAIN, SOME_GAIN = 0.5, 0.05
 """Shares of the excess. A lucky draw around a local optimum seldom gains as much as the second."""
 AT_ITS_BEST = 0.85
 """A search with less remoteness has its best individual near the middle of its samples."""
+ON_ITS_BEST, FEW_DIMENSIONS = 0.2, 0.55
+"""Random search has so little remoteness only in a few dimensions, where its locality is higher than this."""
 STANDING_STILL = 1.1
 """The novelty of a search that draws each block from the same distribution is 1."""
 
@@ -48,6 +50,8 @@ def finding(run: Evidence, is_steered: bool = False) -> str:
     if not is_steered:
         return "no selection"
     is_falling = run.trend > SIGNIFICANT and run.median_fall > max(SOME_GAIN * run.excess, run.negligible)
+    if is_falling and not has_gain and run.level < NARROW:  # it only shrinks towards a best that it has
+        return "collapsed"
     return "improving" if is_falling or (has_gain and run.late_gain > SOME_GAIN * run.excess) else "stuck"
 
 
@@ -61,6 +65,8 @@ def _is_steered(run: Evidence) -> bool:
     """Far better than its start, and not by drift."""
     # A climber that starts at a local optimum gets ahead of nothing, but it stays around its best.
     if run.remoteness < AT_ITS_BEST / 2 and run.is_best_from_start:
+        return True
+    if run.remoteness < ON_ITS_BEST and run.locality < FEW_DIMENSIONS:
         return True
     is_held = run.remoteness < AT_ITS_BEST or run.attraction > FAINT_ATTRACTION
     return run.peak_standing > AHEAD and (run.selection > _significant(run) or is_held)

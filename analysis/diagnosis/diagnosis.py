@@ -10,12 +10,15 @@ from analysis.diagnosis.advice import advise
 from analysis.diagnosis.causes import CAUSES, finding
 from analysis.diagnosis.evidence import Evidence, gather
 from analysis.observer.regimes import name_regimes
-from analysis.wording import count
+from analysis.wording import count, exact
+from aos.checks import number
 
 NEEDED = ["evaluation", *sentences.AVERAGED, "novelty", "progress", "spread", "copies", "best"]
 FOR_A_CAUSE = ["standing", "excess", "locality", "attraction", "remoteness"]
 """The snapshots that aoslab 0.1.0 stored lack these columns."""
 FEWEST_SNAPSHOTS = 5
+SOLVED = 1e-8
+"""A run has reached its optimum at this error, or at this share of its first error if that is under 1."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,7 @@ def diagnose(snapshots: pd.DataFrame, optimum: float | None = None, *, is_steere
         the column `best`, so that the sentences quote your own values.
     optimum : float, optional
         The best value that there is, if you know it. The run is then judged and described by its error.
+        A run that has reached it still has a cause, but gets no advice.
     is_steered : bool
         True if you know that the search follows cost where the observer cannot see it, as when each
         individual comes out of a local search.
@@ -111,8 +115,9 @@ def diagnose(snapshots: pd.DataFrame, optimum: float | None = None, *, is_steere
         raise ValueError(f"diagnose needs an observer's snapshots, and these have no column {missing[0]!r}")
     if (snapshots["evaluation"].diff() <= 0).any():
         raise ValueError("diagnose needs the snapshots of one run, in order of evaluation")
-    if optimum is not None:
-        snapshots = snapshots.assign(best=abs(snapshots["best"] - optimum))
+    errors = None if optimum is None else _errors(snapshots["best"], number("optimum", optimum))
+    if errors is not None:
+        snapshots = snapshots.assign(best=errors)
     labels = np.array(name_regimes(snapshots.reindex(columns=NEEDED + FOR_A_CAUSE)), object)
     last = labels != np.append(labels, "")[1:]
     ends = snapshots["evaluation"].to_numpy()[last]
@@ -120,13 +125,34 @@ def diagnose(snapshots: pd.DataFrame, optimum: float | None = None, *, is_steere
     if reason := _why_no_cause(snapshots, stretches):
         return Diagnosis(labels.tolist(), stretches, reason)
     evidence = gather(snapshots)
-    found, is_solved = (
-        finding(evidence, is_steered),
-        optimum is not None and evidence.best <= sentences.SOLVED,
-    )
-    account = sentences.account(found, evidence, snapshots, stretches, optimum is not None, is_solved)
-    advice = None if is_solved else advise(found, evidence)
+    found, solved_by = finding(evidence, is_steered), None
+    if errors is not None and evidence.best <= (tolerance := _tolerance(errors)):
+        solved_by = int(snapshots["evaluation"][errors <= tolerance].iloc[0])
+    account = sentences.account(found, evidence, snapshots, stretches, errors is not None, solved_by)
+    if optimum is not None and errors is None:
+        account.append(f"The best is better than {exact(optimum)}, so that was not taken for the optimum.")
+    advice = None if solved_by else advise(found, evidence)
     return Diagnosis(labels.tolist(), stretches, account, found, evidence, advice)
+
+
+def to_the_end(snapshots: pd.DataFrame, evaluations: int, best: float) -> pd.DataFrame:
+    """The snapshots, with the last one stretched over the final evaluations, which filled no block."""
+    snapshots = snapshots.copy()
+    snapshots.loc[snapshots.index[-1:], "evaluation"] = evaluations
+    snapshots.loc[snapshots.index[-1:], "best"] = best
+    return snapshots
+
+
+def _errors(best: pd.Series, optimum: float) -> pd.Series | None:
+    """None if the run has passed this supposed optimum. Its `best` rises if the user has negated that."""
+    finite = best[np.isfinite(best)]
+    direction = np.sign(finite.iloc[-1] - finite.iloc[0]) if len(finite) else 0
+    errors = abs(best - optimum)
+    return None if direction and direction * (finite.iloc[-1] - optimum) > _tolerance(errors) else errors
+
+
+def _tolerance(errors: pd.Series) -> float:
+    return SOLVED * min(1.0, errors[np.isfinite(errors)].max())
 
 
 def _why_no_cause(snapshots: pd.DataFrame, stretches: pd.DataFrame) -> list[str]:

@@ -11,6 +11,8 @@ from analysis.observer.regimes import LASTING, NARROW, NEGLIGIBLE_GAIN, SMOOTHIN
 from analysis.observer.rolling import rolling_median
 
 _WIDE_AGAIN = 0.4
+_LEAP = 5.0
+"""A block with this many times the usual novelty, and mostly worse than the one before, has leapt."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,10 @@ class Evidence:
         Of the blocks that are not one point, the share in which all costs are equal.
     level, last_copies, last_prospect
         At the very end: the spread over the widest, the share of copies, and the excess plus the last gain.
-    widenings
-        How often a narrow population became wide again, as it does at a restart.
+    restarts
+        How often a narrow population became wide again, or the search leapt to a worse place.
+    is_best_from_start
+        Whether the first block had the best.
     """
 
     evaluations: int
@@ -73,7 +77,7 @@ class Evidence:
     level: float
     last_copies: float
     last_prospect: float
-    widenings: int
+    restarts: int
     is_best_from_start: bool
 
 
@@ -87,7 +91,6 @@ def gather(snapshots: pd.DataFrame) -> Evidence:
     cost = best if best[-1] <= first else -best  # the user may have negated it
     median, found = cost + excess, int((best == best[-1]).argmax())
     level = spread / (pd.Series(spread).rolling(LASTING, min_periods=1).min().max() or 1.0)
-    # Pull is lost where a population is one point, and rounding errors pass for structure.
     is_spread, is_flat = spread > 0, np.isnan(column["locality"])
     signal = np.nan_to_num(column["pull"] + column["progress"])
     return Evidence(
@@ -117,7 +120,7 @@ def gather(snapshots: pd.DataFrame) -> Evidence:
         level=_median(level[-SMOOTHING:]),
         last_copies=_median(column["copies"][-SMOOTHING:]),
         last_prospect=float(excess[-1] + cost[-2] - cost[-1]),
-        widenings=_widenings(level),
+        restarts=max(_widenings(level), _leaps(column["novelty"], column["progress"])),
         is_best_from_start=found == 0,
     )
 
@@ -142,3 +145,8 @@ def _fall_score(values: Floats) -> float:
 def _widenings(level: Floats) -> int:
     is_wide = level[(level < NARROW) | (level > _WIDE_AGAIN)] > _WIDE_AGAIN
     return int(np.count_nonzero(is_wide[1:] & ~is_wide[:-1]))
+
+
+def _leaps(novelty: Floats, progress: Floats) -> int:
+    """How a single solution restarts, since it is never wide."""
+    return int(np.count_nonzero((novelty > _LEAP * max(1.0, _median(novelty))) & (progress < -0.3)))

@@ -11,8 +11,6 @@ from analysis.observer.regimes import AHEAD, WALKING
 from analysis.wording import count, exact, number
 
 AVERAGED = ["fd", "gd", "fd_chance", "gd_chance", "pull"]
-SOLVED = 1e-8
-"""The error at which a run has reached its optimum."""
 HEADLINES = {
     "improving": "The search was still improving at the end of its {total} evaluations.",
     "collapsed": "The population has collapsed to one point.",
@@ -30,15 +28,14 @@ def account(
     snapshots: pd.DataFrame,
     stretches: pd.DataFrame,
     is_error: bool,
-    is_solved: bool,
+    solved_by: int | None,
 ) -> list[str]:
     stride = int(snapshots["stride"].max()) if "stride" in snapshots else 1
     sampling = [f"There is a snapshot of one block in {stride}, so evaluations are approximate."] * (
         stride > 1
     )
-    if is_solved:
-        found = snapshots["evaluation"][snapshots["best"] <= SOLVED].iloc[0]
-        story = [f"The search reached the optimum by evaluation {found:,}, so there is nothing to mend."]
+    if solved_by:
+        story = [f"The search reached the optimum by evaluation {solved_by:,}, so there is nothing to mend."]
     else:
         story = [
             HEADLINES[finding].format(total=f"{run.evaluations:,}"),
@@ -69,7 +66,7 @@ def _evidence(finding: str, run: Evidence, stretches: pd.DataFrame) -> str:
         f"In the last quarter, its individuals beat its first {START} in "
         f"{_percent((1 + run.standing) / 2)} of comparisons"
     )
-    widened = f" It widened again {count(run.widenings, 'time')}, as at a restart." * bool(run.widenings)
+    widened = f" It widened or started again {count(run.restarts, 'time')}." * bool(run.restarts)
     gain = f"improved by {number(run.late_gain)}" if run.late_gain else "did not improve"
     match finding:
         case "improving":

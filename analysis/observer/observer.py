@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.observer.clustering import Clusterer, fitted_labels, k_means, node_features, spread
 from analysis.observer.dependency import measure
 from analysis.observer.distances import Floats
-from analysis.observer.guidance import START, attraction, remoteness
-from analysis.observer.pull import Neighbours, lead, neighbours, pull
+from analysis.observer.guidance import START, guidance
+from analysis.observer.pull import Neighbours, neighbours, pull
 from analysis.observer.regimes import MEASURES, History
 from analysis.observer.spaces import Own, space_for
 from aos.checks import whole
@@ -350,7 +350,7 @@ class Observer:
             if lowest <= self._cost_of_best_row:
                 rows[-1], self._cost_of_best_row = rows[leader], lowest
             if self._blocks == 0:
-                rows[period:-1], self._start = rows[:period], costs[:START].copy()
+                rows[period:-1], self._start = rows[:period], costs[costs < math.inf][:START]
             has_snapshot = self._previous or self._blocks == 0
             distances, unit = self._space.distances(rows if has_snapshot else rows[:period], period)
             block = neighbours(distances, unit, costs)
@@ -369,12 +369,11 @@ class Observer:
         else:
             labels = fitted_labels(self.clustering, self._rows[:period], distances)
         features = node_features(distances, labels, block.costs)
-        median = np.sort(block.costs).item(period // 2)
         return (
             (self._blocks + 1) * period,
             *measure(features, self._state),
             *(pull(self._previous, distances, unit, block.costs) if self._previous else NO_PAST),
             *(spread(distances, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
-            *(self.stride or 1, lead(block.costs, self._start), median - self._best, block.locality),
-            *(attraction(distances, block.costs), remoteness(distances)),
+            self.stride or 1,
+            *guidance(block, distances, self._start, float(self._best)),
         )

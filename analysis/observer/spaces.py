@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.observer.distances import Floats, broken_links, mismatches, new_ranges, squared_distances
-from aos.checks import whole
+from aos.checks import as_list, whole
 
 KINDS = ("scaled", "euclidean", "permutation", "categories")
 Rows = NDArray[Any]
@@ -26,7 +26,7 @@ class Genes:
 
     def __init__(self, kind: str | None, categories: Iterable[int]) -> None:
         self.kind = kind
-        self._categories = {whole("categories", place, low=0) for place in categories}
+        self._categories = {whole("categories", place, low=0) for place in as_list(categories)}
         self._ranges: Floats | None = None
         self._items = np.empty(0)
 

@@ -22,6 +22,7 @@ GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}'’\s]\d{{3}})+([{mark}]\d*)?")
     for mark, other in OTHER_MARK.items()
 }
+BITS = re.compile("[01]{20,}|0[01]{7,}")
 NAME = re.compile(r"[^\W\d][^()\[\]]*")
 """A category's. Anything else, such as 1.5 mm or np.float64(2), is more likely a number in disguise."""
 
@@ -39,10 +40,12 @@ def trimmed(cells: pa.Array) -> pa.Array:
 
 
 def are_names(cells: pa.Array) -> bool:
-    """Whether a column's cells are the names of categories."""
+    """Whether a column's cells are the names of categories. Strings of bits are refused."""
     if pa.types.is_nested(cells.type) or pa.types.is_primitive(cells.type):
         return False
     names = set(trimmed(cells).to_pylist())
+    if any(map(BITS.fullmatch, names)):
+        raise ValueError("a cell holds a string of bits: give each bit a column, or save lists in Parquet")
     has_word = any(name.lower() not in WORDS and name.lower() != "nan" for name in names)
     return has_word and all(NAME.fullmatch(name) and not is_number(name) for name in names - {""})
 

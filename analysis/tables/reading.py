@@ -67,7 +67,10 @@ def read_log(
 def _share_out(parts: Iterator[Part], columns: Columns, new_run: Callable[[Columns], R]) -> Log[R]:
     runs: dict[tuple[Any, ...], R] = {}
     gaps, rows, skipped, has_value = np.zeros(len(columns.gene_names), int), 0, 0, False
+    categories = columns.category_genes
     for part in _read_ahead(parts):
+        for gene in categories:  # Optuna writes the category None as an empty cell
+            part.positions[np.isnan(part.positions[:, gene]) & ~np.isnan(part.values), gene] = 0.0
         is_missing = np.isnan(part.positions)
         has_genes = ~is_missing.any(axis=1)
         rows, skipped = rows + len(is_missing), skipped + int(np.count_nonzero(~has_genes))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from analysis.diagnosis import Diagnosis, diagnose
+from analysis.diagnosis import Diagnosis, diagnose, to_the_end
 from analysis.observer import Observer
 from analysis.observer.distances import Floats
 from analysis.tables.columns import Columns
@@ -52,9 +52,7 @@ class LoggedRun:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        snapshots = self.snapshots.copy()
-        snapshots.loc[snapshots.index[-1:], "best"] = self.best  # the last rows may have filled no block
-        diagnosis = diagnose(snapshots, self._optimum)
+        diagnosis = diagnose(to_the_end(self.snapshots, self.rows, self.best), self._optimum)
         if self.is_sorted:
             return replace(diagnosis, account=[SORTED], finding=None, evidence=None, advice=None)
         return diagnosis

@@ -138,7 +138,7 @@ def _notes(log: "Log[LoggedRun]", period: int) -> list[str]:
         "Runs": len(runs) > 1 and f"{len(runs):,}, by {marks}",
         "Distance": "; ".join(distances),
         "Individuals": f"{sum(run.rows for run in runs):,}, in snapshots of {period:,}"
-        + f"; {leftovers} {left_over:,} are too few for one, and are left out" * bool(left_over),
+        + f"; {leftovers} {left_over:,} are too few for one, and count only for the best" * bool(left_over),
         "Rows that lack a gene, and are skipped": log.skipped,
         "Without a finite objective value, and counted as the worst": sum(run.failures for run in runs),
     }

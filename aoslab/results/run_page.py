@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.diagnosis import to_the_end
 from analysis.report import one_run
 from analysis.report.comparison import setting_sections
 from analysis.report.page import Page, Section, Table
@@ -30,11 +31,10 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
         raise ValueError(f"{folder.path} has no finished run with seed {seed}")
     history, snapshots = folder.table("operators", seed), folder.table("snapshots", seed)
     own, diagnosis = runs.set_index("seed").loc[seed], None
-    optimum = float(own["best"] - own["error"]) if "error" in own else None
+    optimum = float(own["best"] - own["error"]) if np.isfinite(own.get("error", np.nan)) else None
     if snapshots is not None and len(snapshots):
-        # The last evaluations may have filled no block.
-        snapshots.loc[snapshots.index[-1], "best"] = min(float(own["best"]), snapshots["best"].iloc[-1])
-        diagnosis = diagnose_run(folder, snapshots, optimum)
+        best = min(float(own["best"]), snapshots["best"].iloc[-1])
+        diagnosis = diagnose_run(folder, to_the_end(snapshots, int(own["evaluations"]), best), optimum)
     has_choice = history is not None and history["operator"].nunique() > 1 and history["calls"].any()
     keys = flat_keys(folder)
 

@@ -69,6 +69,22 @@ def test_a_climber_that_starts_at_a_local_optimum_is_stuck():
     assert diagnose(climbed("reals", "stuck", start=np.full(10, 1.99))).cause == "stuck"
 
 
+def greedy(step, restart, seed):
+    rng, observer = np.random.default_rng(seed), Observer(seed=1)
+    for evaluation in range(6000):
+        if evaluation % restart == 0:
+            x, current = rng.uniform(-5, 5, 10), np.inf
+        observer.observe([new := x + rng.normal(0, step, 10)], [cost := rastrigin(new)])
+        x, current = (new, cost) if cost < current else (x, current)
+    return diagnose(observer.snapshots())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_climber_is_not_told_to_select_or_to_restart_if_it_does(seed):
+    assert greedy(0.3, 6000, seed).finding != "no selection"
+    assert "start again" not in greedy(0.05, 300, seed).advice
+
+
 def test_a_walk_is_never_said_to_select():
     diagnoses = [diagnose(climbed("reals", "no selection", seed)) for seed in range(8)]
     assert {diagnosis.cause for diagnosis in diagnoses} == {"unguided"}

@@ -111,6 +111,23 @@ def test_a_known_optimum_turns_costs_into_errors():
     assert "reached the optimum" in solved.sentences[0] and solved.advice is None
 
 
+def test_an_optimum_that_the_run_has_passed_is_not_used_and_units_do_not_solve_a_run():
+    snapshots = sphere_snapshots(closing_in(12))
+    for sign in (1, -1):
+        diagnosis = diagnose(snapshots.assign(best=sign * snapshots.best), optimum=sign * 0.5)
+        assert diagnosis.cause == "improving" and "not taken for the optimum" in diagnosis.account[-1]
+    assert diagnose(snapshots.assign(best=snapshots.best * 1e-10, excess=snapshots.excess * 1e-10), 0).advice
+
+
+@pytest.mark.parametrize("penalty", [math.nan, 1e9])
+def test_failures_do_not_hide_an_improving_search(penalty):
+    positions, observer = np.vstack(closing_in(20)), Observer(seed=1)
+    costs = (positions**2).sum(axis=1)
+    costs[np.random.default_rng(1).random(len(costs)) < 0.6] = penalty
+    observer.observe(positions, costs)
+    assert diagnose(observer.snapshots(), is_steered=penalty > 0).cause == "improving"
+
+
 def test_the_snapshots_of_release_0_1_get_their_regimes_and_no_cause():
     diagnosis = diagnose(sphere_snapshots(random_blocks(9)).loc[:, :"stride"])
     assert diagnosis.cause is None and diagnosis.sentences[0] == "The run was 100% diversifying."

@@ -220,6 +220,7 @@ def test_the_decimal_mark_can_be_given_where_it_is_in_doubt(read):
         ('{"loss": 1, "x": [1, 2]}\n', "it is JSON"),
         (b"\x93NUMPY\x01\0", "NumPy's .npy"),
         ('x0,cost\n"[1, 2]",3\n', "only from Parquet"),
+        ("x0,cost\n0110100101,3\n", "string of bits"),
         ("x0,cost\nnp.float64(1),3\n", "is not a number"),
         ("x0,cost\n1,3\noops,3\n", "line 3, column 'x0': 'oops' is not a number"),
         ("a,b,cost\n1,2,3\n", "--genes .*'a', 'b', 'cost'"),
@@ -334,6 +335,11 @@ def test_names_and_named_columns_are_categories(read, save):
         [False, False, True],
         [True, False, False],
     ]
+
+
+def test_an_empty_category_is_one_of_its_own_unless_the_trial_failed(read):
+    table = read("value,params_kind\n1,sqrt\n2,\n3,log2\n,\n")
+    assert table.values.tolist() == [1, 2, 3] and len(set(table.positions[:, 0])) == 3
 
 
 def test_a_pipe_is_read(tmp_path):

@@ -19,7 +19,7 @@ def mended(set_up, diagnosis):
     run = diagnosis.evidence
     if diagnosis.finding in ("collapsed", "stuck"):
         times = LARGER if "population" in diagnosis.advice else 1
-        return {"times": times, "patience": np.inf if run.widenings else patience(run)}
+        return {"times": times, "patience": np.inf if run.restarts else patience(run)}
     if diagnosis.finding in ("no selection", "reversed"):
         return {"plant": "healthy"} if diagnosis.finding == set_up.plant else {}
     return None
