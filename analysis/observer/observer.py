@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -127,7 +127,7 @@ class Observer:
         clustering: Clusterer | None = None,
         stride: int | None = None,
         distance: str | Callable[[Any, Any], float] | None = None,
-        categories: Iterable[int] = (),
+        categories: Sequence[int] = (),
     ) -> None:
         if clustering is not None and (
             isinstance(clustering, type) or not hasattr(clustering, "fit_predict")

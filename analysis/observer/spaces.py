@@ -3,14 +3,14 @@
 import copy
 import math
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.observer.distances import Floats, broken_links, mismatches, new_ranges, squared_distances
-from aos.checks import as_list, whole
+from aos.checks import whole
 
 KINDS = ("scaled", "euclidean", "permutation", "categories")
 Rows = NDArray[Any]
@@ -24,9 +24,9 @@ def category_code(name: str) -> float:
 class Genes:
     """Individuals that are rows of genes. Without a `kind`, the first block decides it."""
 
-    def __init__(self, kind: str | None, categories: Iterable[int]) -> None:
+    def __init__(self, kind: str | None, categories: Sequence[int]) -> None:
         self.kind = kind
-        self._categories = {whole("categories", place, low=0) for place in as_list(categories)}
+        self._categories = {whole("categories", place, low=0) for place in np.ravel(categories).tolist()}
         self._ranges: Floats | None = None
         self._items = np.empty(0)
 
@@ -107,7 +107,7 @@ class _EachPair:
         return [self._distance(one, other) for other in individuals]
 
 
-def space_for(distance: Any, categories: Iterable[int]) -> Genes | Own:
+def space_for(distance: Any, categories: Sequence[int]) -> Genes | Own:
     if callable(distance):
         return Own(_EachPair(distance), takes_array=False)
     if distance not in (None, *KINDS):

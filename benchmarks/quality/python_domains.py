@@ -1,6 +1,6 @@
 """`improve` against itself under uniform choice, on four domains written in Python.
 
-Run: python -m benchmarks.quality.python_domains [--seconds 1] [--seeds 20]
+Run: python -m benchmarks.quality.python_domains [--seconds 1] [--seeds 60]
 """
 
 import argparse
@@ -121,7 +121,7 @@ def both_costs(domain, seconds, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seconds", type=float, default=1.0)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=60)
     options = parser.parse_args()
     print("| Domain | Mean cost | Under uniform choice, % higher |\n|---|---|---|")
     for name, domain in DOMAINS.items():

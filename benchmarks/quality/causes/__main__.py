@@ -1,4 +1,4 @@
-"""Run: python -m benchmarks.quality.causes [--design] [--seeds 8] [--no-advice]"""
+"""Run: python -m benchmarks.quality.causes [--design] [--seeds 12] [--no-advice]"""
 
 import argparse
 import collections
@@ -44,8 +44,8 @@ def trial(set_up, seed, follows_advice):
 def main():
     parser = argparse.ArgumentParser(description="How often the diagnosis names a planted cause.")
     parser.add_argument("--design", action="store_true", help="the optimisers on which the rules were set")
-    parser.add_argument("--seeds", type=int, default=8)
-    parser.add_argument("--first-seed", type=int, default=100)
+    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--first-seed", type=int, default=200)
     parser.add_argument("--no-advice", action="store_true", help="do not follow the advice")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
