@@ -25,11 +25,6 @@ def patience(run: Evidence) -> int:
 def advise(finding: str, run: Evidence) -> str:
     if finding in _FIXED:
         return _FIXED[finding]
-    cures = []
-    if not run.restarts:
-        cures.append(
-            f"start again from new individuals whenever {patience(run):,} evaluations gain under 0.1%"
-        )
-    if run.restarts or finding == "collapsed":
-        cures.append(f"make the population, if there is one, {LARGER} times as large")
-    return f"If that best is not good enough, {', and '.join(cures)}."
+    restart = f"start again from new individuals whenever {patience(run):,} evaluations gain under 0.1%, and "
+    larger = f"make the population, if there is one, {LARGER} times as large"
+    return f"If that best is not good enough, {'' if run.restarts else restart}{larger}."

@@ -24,7 +24,8 @@ MOSTLY_FLAT = 0.8
 NO_LOCALITY, FAINT_ATTRACTION = 0.1, 0.15
 """Under both of these through a whole run, position says almost nothing of cost."""
 CLEAR_GAIN, SOME_GAIN = 0.5, 0.05
-"""Shares of the excess. A lucky draw around a local optimum seldom gains as much as the second."""
+"""Shares of the excess. A lucky draw around a local optimum seldom gains the second, and a search that
+wanders about one seldom gains the first."""
 AT_ITS_BEST = 0.85
 """A search with less remoteness has its best individual near the middle of its samples."""
 ON_ITS_BEST, FEW_DIMENSIONS = 0.2, 0.55
@@ -49,10 +50,11 @@ def finding(run: Evidence, is_steered: bool = False) -> str:
         return "collapsed"
     if not is_steered:
         return "no selection"
-    is_falling = run.trend > SIGNIFICANT and run.median_fall > max(SOME_GAIN * run.excess, run.negligible)
+    least = max(run.excess * (SOME_GAIN if run.novelty < STANDING_STILL else CLEAR_GAIN), run.negligible)
+    is_falling = run.trend > SIGNIFICANT and run.median_fall > least
     if is_falling and not has_gain and run.level < NARROW:  # it only shrinks towards a best that it has
         return "collapsed"
-    return "improving" if is_falling or (has_gain and run.late_gain > SOME_GAIN * run.excess) else "stuck"
+    return "improving" if is_falling or run.late_gain > least else "stuck"
 
 
 def _is_reversed(run: Evidence) -> bool:

@@ -25,8 +25,8 @@ class AdaptiveOperator(Generational):
     """A DEAP operator that applies one of several at each call. Register it as `mutate` or as `mate`.
 
     At a later call it reads the fitness that the algorithm has given the children. A child that is ahead of
-    its generation's parents earns by how far the operator moved it. The controller is the attribute
-    `controller`.
+    its generation's parents earns; among real numbers, by how far the operator moved it. The controller is
+    the attribute `controller`.
 
     Parameters
     ----------

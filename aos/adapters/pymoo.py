@@ -146,8 +146,8 @@ def _values(x: Any, names: tuple[str, ...] = ()) -> list[Any]:
 class AdaptiveCrossover(_Adaptive, _Crossover):
     """A pymoo crossover that applies one of several to each mating. Pass it as `crossover=`.
 
-    A child that is ahead of the population that it came from earns by how far the crossover moved it from its
-    nearest parent. Constraints come first. The controller is the attribute `controller`.
+    A child that is ahead of the population that it came from earns; among real numbers, by its distance from
+    its nearest parent. Constraints come first. The controller is the attribute `controller`.
 
     Parameters
     ----------
@@ -198,8 +198,8 @@ class AdaptiveCrossover(_Adaptive, _Crossover):
 class AdaptiveMutation(_Adaptive, _Mutation):
     """A pymoo mutation that applies one of several to each individual. Pass it as `mutation=`.
 
-    A child that is ahead of the population that it came from earns by how far the mutation moved it.
-    Constraints come first. The controller is the attribute `controller`.
+    A child that is ahead of the population that it came from earns; among real numbers, by how far the
+    mutation moved it. Constraints come first. The controller is the attribute `controller`.
 
     Parameters
     ----------

@@ -18,8 +18,7 @@ def mended(set_up, diagnosis):
     """The keywords of a `Run` that follows the advice, or None if no program could follow it."""
     run = diagnosis.evidence
     if diagnosis.finding in ("collapsed", "stuck"):
-        times = LARGER if "population" in diagnosis.advice else 1
-        return {"times": times, "patience": np.inf if run.restarts else patience(run)}
+        return {"times": LARGER, "patience": np.inf if run.restarts else patience(run)}
     if diagnosis.finding in ("no selection", "reversed"):
         return {"plant": "healthy"} if diagnosis.finding == set_up.plant else {}
     return None
@@ -45,7 +44,7 @@ def main():
     parser = argparse.ArgumentParser(description="How often the diagnosis names a planted cause.")
     parser.add_argument("--design", action="store_true", help="the optimisers on which the rules were set")
     parser.add_argument("--seeds", type=int, default=12)
-    parser.add_argument("--first-seed", type=int, default=200)
+    parser.add_argument("--first-seed", type=int, default=300)
     parser.add_argument("--no-advice", action="store_true", help="do not follow the advice")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
@@ -67,7 +66,9 @@ def main():
     followed = Parallel(-1)(
         delayed(follow_advice)(one, range(100, 110)) for one in experiments(options.design)
     )
-    print("Under aos run, by finding and whether it helped:", collections.Counter(filter(None, followed)))
+    print(
+        "Under aos run, by finding and whether it helped:", dict(collections.Counter(filter(None, followed)))
+    )
 
 
 if __name__ == "__main__":

@@ -53,4 +53,4 @@ def follow_advice(overrides, seeds):
     ):
         return None
     before, after = (_runs([*one, "observer=none"], seeds[3:])[1] for one in (overrides, found.overrides))
-    return finding, after < before
+    return finding, bool(after < before)
