@@ -18,7 +18,7 @@ FOR_A_CAUSE = ["standing", "excess", "locality", "attraction", "remoteness"]
 """The snapshots that aoslab 0.1.0 stored lack these columns."""
 FEWEST_SNAPSHOTS = 5
 SOLVED = 1e-8
-"""A run has reached its optimum at this error, or at this share of its first error if that is under 1."""
+"""An error this small counts as 0, as in the CEC and BBOB competitions."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +152,7 @@ def _errors(best: pd.Series, optimum: float) -> pd.Series | None:
 
 
 def _tolerance(errors: pd.Series) -> float:
+    """It is smaller if even the first error is under 1, so that tiny units do not solve a run."""
     return SOLVED * min(1.0, errors[np.isfinite(errors)].max())
 
 

@@ -21,8 +21,10 @@ class Evidence:
 
     Attributes
     ----------
-    evaluations, found
-        The length of the run, and the evaluation by which it had its best.
+    evaluations, snapshots
+        The length of the run.
+    found
+        The evaluation by which it had its best.
     best
         That best, less the optimum if one was given.
     late_gain

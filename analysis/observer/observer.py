@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from analysis.observer.distances import Floats
 from analysis.observer.guidance import START, guidance
 from analysis.observer.pull import Neighbours, neighbours, pull
 from analysis.observer.regimes import MEASURES, History
+from analysis.observer.snapshot import COLUMNS, WHOLE_COLUMNS, Snapshot
 from analysis.observer.spaces import Own, space_for
 from aos.checks import whole
 from aos.randomness import Seed, Stream
@@ -21,12 +22,6 @@ from aos.randomness import Seed, Stream
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = (
-    *("evaluation", "fd", "gd", "fd_chance", "gd_chance", "fitness_entropy", "distance_entropy"),
-    *("pull", "novelty", "progress", "spread", "copies", "best", "nodes", "stride"),
-    *("standing", "excess", "locality", "attraction", "remoteness"),
-)
-WHOLE_COLUMNS = ("evaluation", "nodes", "stride")
 MEASURE_COLUMNS = np.array([COLUMNS.index(name) for name in MEASURES])
 NO_PAST = (math.nan,) * 3
 MAX_PERIOD = 5_000
@@ -40,27 +35,6 @@ def default_stride(genes: int, bits: bool) -> int:
     return 1 if words <= NARROW_WORDS else min(MAX_STRIDE, 2 * math.ceil(words / NARROW_WORDS))
 
 
-class Snapshot(Mapping[str, float]):
-    """One row of the snapshots, read-only. Unlike a mapping proxy, it can be pickled with what holds it."""
-
-    def __init__(self, row: Floats) -> None:
-        self._row = dict(zip(COLUMNS, row.tolist(), strict=True))
-        for name in WHOLE_COLUMNS:
-            self._row[name] = int(self._row[name])
-
-    def __getitem__(self, name: str) -> float:
-        return self._row[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._row)
-
-    def __len__(self) -> int:
-        return len(self._row)
-
-    def __repr__(self) -> str:
-        return f"Snapshot({self._row})"
-
-
 class Observer:
     """Measure what a search does, from the positions and costs of the individuals that it creates.
 
@@ -70,8 +44,8 @@ class Observer:
     do. It also measures the block's spread, and how the block relates to the one before it. `diagnose`
     turns the snapshots into an account of the run.
 
-    It works for any algorithm, and never changes the run. Pass it to `evolve` or
-    `minimize` as `observer=`, or call `observe` from a loop of your own. Give each run a new one.
+    It works for any algorithm, and never changes the run. Pass it to `evolve` or `minimize` as
+    `observer=`, or call `observe` from a loop of your own. Give each run a new one.
 
     Parameters
     ----------
@@ -375,5 +349,5 @@ class Observer:
             *(pull(self._previous, distances, unit, block.costs) if self._previous else NO_PAST),
             *(spread(distances, np.empty(period)) * unit, block.copies, self._best, features.shape[1]),
             self.stride or 1,
-            *guidance(block, distances, self._start, float(self._best)),
+            *guidance(block, distances, self._start, self._best),
         )

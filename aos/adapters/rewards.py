@@ -1,7 +1,7 @@
 """What a child earns in another library's population: if it is ahead of that, how far its operator moved it.
 
 Paying also by the size of the improvement did no better. Among real numbers, paying for success alone favours
-tiny steps. Other genes have a smallest step, and there it does best.
+tiny steps. Other genes have a smallest step, and there it does as well as paying for distance.
 """
 
 import math

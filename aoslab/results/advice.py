@@ -48,37 +48,50 @@ def diagnose_run(folder: ResultFolder, snapshots: pd.DataFrame, optimum: float |
 
 def remedy(finding: str, config: Config, overrides: list[str]) -> Remedy | None:
     """The first change that suits the finding and is not in force. benchmarks/quality/causes tries each."""
-    choices, budget, population = config["choices"], config["budget"], config["population"]
-
-    def changed(words: str, *changes: str) -> Remedy:
-        groups = {key_of(change) for change in changes}
-        kept = [text for text in overrides if not groups & {key_of(text), key_of(text).partition(".")[0]}]
-        return Remedy(words, [*kept, *changes])
-
+    budget, population = config["budget"], config["population"]
     if finding == "improving":
         limits = [f"{key}={2 * config[key]}" for key in ("budget", "time_limit", "patience") if config[key]]
-        return changed("A longer run should find better", *limits)
-    if choices["operators"] in ("portfolio", "local_search"):
+        return Remedy("A longer run should find better", _changed(overrides, *limits))
+    if config["choices"]["operators"] in _STRONGEST.values():
         return None
     if finding == "collapsed" and LARGER * population * _FEWEST_GENERATIONS <= (budget or math.inf):
-        return changed("Try a larger population", f"population={LARGER * population}")
-    if finding == "no selection":
-        algorithm = (
-            str(config["operators"].get("algorithm")) if choices["operators"] == "generational" else ""
-        )
-        if algorithm.endswith("-1"):
-            overrides = [text for text in overrides if key_of(text) != "operators.algorithm"]
-            return changed("Try tournaments among the parents", f"algorithm={algorithm[:-1]}4")
-        is_for_quality = choices["angle"] == "fixed" and radians("theta", config["angle"]["theta"]) == QUALITY
-        if choices["angle"] != "none" and not is_for_quality:
-            return changed("Try an angle that asks for quality alone", "angle=fixed", "angle.theta=pi/2")
-    if operators := _STRONGEST.get(choices["problem"]):
-        # A preset may have brought the problem or the budget.
-        kept = [text for text in overrides if key_of(text).partition(".")[0] in _LIMITS]
-        given = {key_of(text) for text in kept}
-        needed = {"problem": choices["problem"], "budget": "null" if budget is None else budget}
-        kept += [f"{key}={value}" for key, value in needed.items() if key not in given]
-        return Remedy(
-            "Try operators that leave a local optimum by themselves", [*kept, f"operators={operators}"]
-        )
-    return None
+        return Remedy("Try a larger population", _changed(overrides, f"population={LARGER * population}"))
+    if finding == "no selection" and (found := _more_selection(config, overrides)):
+        return found
+    return _strongest_operators(config, overrides)
+
+
+def _more_selection(config: Config, overrides: list[str]) -> Remedy | None:
+    choices = config["choices"]
+    algorithm = str(config["operators"].get("algorithm"))
+    if choices["operators"] == "generational" and algorithm.endswith("-1"):
+        others = [text for text in overrides if key_of(text) != "operators.algorithm"]
+        return Remedy("Try tournaments among the parents", _changed(others, f"algorithm={algorithm[:-1]}4"))
+    is_for_quality = choices["angle"] == "fixed" and radians("theta", config["angle"]["theta"]) == QUALITY
+    if choices["angle"] == "none" or is_for_quality:
+        return None
+    changed = _changed(overrides, "angle=fixed", "angle.theta=pi/2")
+    return Remedy("Try an angle that asks for quality alone", changed)
+
+
+def _strongest_operators(config: Config, overrides: list[str]) -> Remedy | None:
+    problem, budget = config["choices"]["problem"], config["budget"]
+    if problem not in _STRONGEST:
+        return None
+    kept = [text for text in overrides if key_of(text).partition(".")[0] in _LIMITS]
+    # A preset may have brought the problem or the budget.
+    given, needed = (
+        set(map(key_of, kept)),
+        {"problem": problem, "budget": "null" if budget is None else budget},
+    )
+    kept += [f"{key}={value}" for key, value in needed.items() if key not in given]
+    kept.append(f"operators={_STRONGEST[problem]}")
+    return Remedy("Try operators that leave a local optimum by themselves", kept)
+
+
+def _changed(overrides: list[str], *changes: str) -> list[str]:
+    """A new choice also drops the parameters of the old one."""
+    keys = set(map(key_of, changes))
+    return [text for text in overrides if not keys & {key_of(text), key_of(text).partition(".")[0]}] + list(
+        changes
+    )

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
+from analysis.diagnosis import SOLVED
 from analysis.report.comparison import Evidence
 from analysis.wording import number
 from aoslab.results.folder import ResultFolder
 from aoslab.results.labels import Named
 
-SOLVED = 1e-8  # an error this small counts as 0, as in the CEC and BBOB competitions
 CURVE_POINTS = 100
 BATCH_ROWS = 2**17
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from analysis import Observer
+from analysis.diagnosis import SOLVED
 from analysis.report.page import Page
 from analysis.wording import count
-from aoslab.results.aggregate import SOLVED
 from aoslab.studies import dependency_claims, dependency_figures
 from aoslab.studies.claims import summary, verdict_section
 from aoslab.studies.dependency_claims import CROSSOVERS, RATES, Results, algorithms, by_pressure, two_dozen
