@@ -60,7 +60,8 @@ def moead(**operators):
 
 def test_moead_learns_too_and_takes_a_horizon():
     mutation = AdaptiveMutation([PM(), PM(eta=1e5)])
-    crossover = AdaptiveCrossover([SBX(), DEX()], angle=LinearIncrease(), horizon=2 * 49 * 20)
+    # Not DEX, which repairs its children without the seed.
+    crossover = AdaptiveCrossover([SBX(), PCX()], angle=LinearIncrease(), horizon=2 * 49 * 20)
     mating = solve(moead(mutation=mutation, crossover=crossover), "zdt1", 50).algorithm.mating
     calls = mating.mutation.summary()["calls"]
     assert calls["PM"] > 2 * calls["PM #2"] > 0
