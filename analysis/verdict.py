@@ -1,20 +1,19 @@
 """A comparison in a few plain sentences, of which the first can stand alone."""
 
-from math import comb
-
 import pandas as pd
 
 from analysis.comparison import Comparison
-from analysis.comparison.statistics import LEVEL, runs_needed
+from analysis.comparison.statistics import LEVEL
 from analysis.wording import count, listing, number
 
 
 def verdict(comparison: Comparison, measure: str = "cost") -> list[str]:
     """Put a comparison into a few plain sentences.
 
-    The first says that one setting is best, that there is no single winner, or that there is no clear
-    difference; or else why nothing could be compared. The others give the leader's margin over the next
-    setting, any problems on which it is clearly beaten, and how sure the result is.
+    The first says that one setting is best, that there is no single winner, that there is no clear
+    difference, or that the runs are too few to tell; or else why nothing could be compared. The others give
+    the leader's margin over the next setting, any problems on which it is clearly beaten, and how sure the
+    result is. With a control, the sentences say how the other settings fare against that.
 
     Parameters
     ----------
@@ -48,16 +47,24 @@ def verdict(comparison: Comparison, measure: str = "cost") -> list[str]:
     where = f" over {count(len(shared), 'problem')}" if len(shared) > 1 else ""
     if len(shared) == 1 < len(comparison.problems):
         where = f" on {shared[0]}"
-    sentences = [headline(settings, comparison.overall, where), _margin(comparison, measure)]
+    sentences = [headline(settings, comparison.overall, where, comparison.control)]
+    sentences.append(_margin(comparison, measure))
     if comparison.summary["solved"].any():
         sentences.append("Of two runs that solved the problem, the one that did so sooner counts as better.")
-    sentences += _exceptions(comparison) + _certainty(comparison)
+    sentences += _exceptions(comparison) + _certainty(comparison) + _too_few_on_a_problem(comparison)
     if left_out := [problem for problem in comparison.problems if problem not in shared]:
         sentences.append(f"The verdict leaves out {listing(left_out)}, which not every setting ran.")
     return sentences
 
 
-def headline(ranked: list[str], tests: pd.DataFrame, where: str = "") -> str:
+def headline(ranked: list[str], tests: pd.DataFrame, where: str = "", control: str | None = None) -> str:
+    if not tests["clear"].any() and tests["runs_needed"].all():
+        return (
+            f"Too few runs to tell the {len(ranked):,} settings apart{where}: "
+            f"give each {tests['runs_needed'].max()} or more."
+        )
+    if control is not None:
+        return _against_control(control, tests, where)
     leader, others = ranked[0], ranked[1:]
     beaten = set(tests.loc[tests["clear"] & (tests["better"] == leader), "worse"])
     close = [setting for setting in others if setting not in beaten]
@@ -72,9 +79,26 @@ def headline(ranked: list[str], tests: pd.DataFrame, where: str = "") -> str:
     return f"No single winner{where}: {leader} leads, but clearly beats {wins} of the other {len(others):,}."
 
 
+def _against_control(control: str, tests: pd.DataFrame, where: str) -> str:
+    clear = tests[tests["clear"]]
+    better, worse = (list(clear.loc[clear[side] != control, side]) for side in ("better", "worse"))
+    if clear.empty:
+        other = (
+            "any other setting"
+            if len(tests) > 1
+            else ({*tests.iloc[0][["better", "worse"]]} - {control}).pop()
+        )
+        return f"No clear difference between {control} and {other}{where}."
+    clauses = [f"clearly beats {listing(worse)}"] * bool(worse)
+    clauses += [f"is clearly beaten by {listing(better)}"] * bool(better)
+    return f"The control, {control}, {', and '.join(clauses)}{where and ',' * (len(clear) > 1) + where}."
+
+
 def _margin(comparison: Comparison, measure: str) -> str:
-    """The leader against the runner-up, which is the first test of all."""
-    (leader, second), ranks = comparison.settings[:2], comparison.ranks
+    """The leader against the runner-up, or the control against its best rival: the first test of all."""
+    ranks, control = comparison.ranks, comparison.control
+    leader, second, *_ = sorted(comparison.settings, key=lambda setting: setting != control)
+    role = "which comes next" if control is None else "its best rival" if len(ranks) > 2 else "its rival"
     if len(ranks.columns) == 1:
         measure, values = f"median {measure}", comparison.summary.set_index(["problem", "setting"])["median"]
         values = values[ranks.columns[0]]
@@ -84,17 +108,18 @@ def _margin(comparison: Comparison, measure: str) -> str:
     a12 = test["a12"] if test["better"] == leader else 1 - test["a12"]
     return (
         f"The {measure} is {number(values[leader])} for {leader} and {number(values[second])} for {second}, "
-        f"which comes next. A run of the first does better than a run of the second {a12:.0%} of the time, "
+        f"{role}. A run of the first does better than a run of the second {a12:.0%} of the time, "
         f"ties counting half (corrected p = {test['corrected_p']:.2g})."
     )
 
 
 def _exceptions(comparison: Comparison) -> list[str]:
-    pairs, leader = comparison.pairs, comparison.settings[0]
+    pairs, leader = comparison.pairs, comparison.control or comparison.settings[0]
     lost = pairs.loc[pairs["clear"] & (pairs["worse"] == leader), "problem"].unique()
     if len(comparison.problems) == 1 or not len(lost):
         return []
-    return [f"It depends on the problem: {leader} is clearly beaten on {listing(list(lost))}."]
+    lead = "It depends on the problem: " if comparison.control is None else "The control, "
+    return [f"{lead}{leader}{',' * bool(comparison.control)} is clearly beaten on {listing(list(lost))}."]
 
 
 def _certainty(comparison: Comparison) -> list[str]:
@@ -102,7 +127,36 @@ def _certainty(comparison: Comparison) -> list[str]:
         return [
             f"Were all settings alike, a difference would be called clear at most {LEVEL:.0%} of the time."
         ]
-    needed = runs_needed(comb(len(comparison.settings), 2))
-    if len(comparison.ranks.columns) == 1 and comparison.summary["runs"].max() < needed:
-        return [f"These are too few runs for any difference to show: give each setting {needed} or more."]
+    if comparison.overall["runs_needed"].all():
+        return ["With so few runs, no test could succeed, however large the difference."]
     return ["The settings may still differ: more runs could tell them apart."]
+
+
+def _too_few_on_a_problem(comparison: Comparison) -> list[str]:
+    needed = comparison.pairs["runs_needed"]
+    if not needed.any() or (len(comparison.problems) == 1 and needed.all()):
+        return []
+    tests = "any test" if needed.all() else f"{(needed > 0).sum():,} of the {len(needed):,} tests"
+    advice = ", or fewer against one control" * (comparison.control is None and len(comparison.settings) > 2)
+    return [
+        f"On single problems, the runs are too few for {tests} to succeed. "
+        f"Each setting needs {needed.max()} or more{advice}."
+    ]
+
+
+def friedman_sentences(comparison: Comparison) -> list[str]:
+    """What Friedman's test says, if there is one."""
+    if (test := comparison.friedman) is None:
+        return []
+    problems = len(comparison.ranks.columns)
+    if problems < test.problems_needed:
+        return [
+            f"{problems} problems are too few for Friedman's test and the critical difference to tell any "
+            f"two settings apart: that takes {test.problems_needed} or more."
+        ]
+    finding = "differ clearly" if test.p <= LEVEL else "do not differ clearly"
+    return [
+        f"By Friedman's test, which takes each of the {problems:,} problems as one observation, the mean "
+        f"ranks {finding} (χ² = {number(test.statistic)}, p = {test.p:.2g}). "
+        f"The critical difference is {test.critical_difference:.2f}."
+    ]

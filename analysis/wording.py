@@ -1,7 +1,8 @@
 """Numbers and lists as a reader wants them."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 OLDER_START = (
@@ -42,3 +43,45 @@ def angle(theta: float, digits: int = 2) -> str:
 def exact(cost: float) -> str:
     """A cost with enough digits to tell it from a near one."""
     return number(cost) if float(cost).is_integer() or math.isinf(cost) else f"{cost:,.8g}".replace("-", "−")
+
+
+def abbreviated(names: Sequence[str]) -> tuple[str, list[str]]:
+    """What names made of `key=value` words have in common, as a heading, and the rest of each.
+
+    "bbob function=1" and "bbob function=2" become "1" and "2" under "bbob function". "selector=pm" and
+    "selector=dmab selector.c=2" become "pm" and "dmab c=2". A name with no such word, as a label, stays.
+    """
+    keyed = {name: name.split() for name in names if "=" in name}
+    if len(keyed) < 2:
+        return "", list(names)
+    first, *others = keyed.values()
+    is_all = len(keyed) == len(names)
+    common = [word for word in first if is_all and all(word in words for words in others)]
+    rests = {name: [word for word in words if word not in common] for name, words in keyed.items()}
+    keys = [[word.partition("=")[0] for word in words] for words in rests.values()]
+    shared = [key for key in keys[0] if all(key in own for own in keys)]
+    is_one_key = is_all and len(shared) == 1 and all(len(own) == 1 for own in keys)
+
+    def shortened(word: str) -> str:
+        key, _, value = word.partition("=")
+        if key in shared and value and (is_one_key or re.match("(?!pi|null)[A-Za-z]", value)):
+            return value
+        group, dot, parameter = word.partition(".")
+        return parameter if dot and group in shared else word
+
+    short = [" ".join(map(shortened, rests[name])) if name in rests else name for name in names]
+    if not all(short) or len(set(short)) < len(short):
+        return "", list(names)
+    return " ".join(common + shared * is_one_key), short
+
+
+def file_names(names: Iterable[str]) -> dict[str, str]:
+    """For each name, one that suits a file on any system and in LaTeX, and that no other has."""
+    stems: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        stem = plain = re.sub(r"[\W_]+", "-", name.lower())[:50].strip("-") or "unnamed"
+        taken = set(stems.values())
+        for repeat in range(2, len(taken) + 2):
+            stem = f"{plain}-{repeat}" if stem in taken else stem
+        stems[name] = stem
+    return stems

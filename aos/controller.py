@@ -15,6 +15,7 @@ from aos.checks import has_methods, whole
 from aos.factors import totals
 from aos.finite_gains import FiniteGains
 from aos.history import History, Moment
+from aos.notebook import most_used_first, view
 from aos.outcomes.movement import Movement
 from aos.parts import QUALITY, Angle, Credit, Evaluation, Floats, Impact, Mask, Selector, carry_over
 from aos.pool import Pool, find
@@ -375,6 +376,14 @@ class Controller(Generic[Operator]):
     def history(self) -> "pd.DataFrame":
         """Each operator's share, impacts and credit at up to 256 evenly spaced moments of the run."""
         return self._history.table(self._now())
+
+    def __repr__(self) -> str:
+        return f"<Controller of {len(self.operators):,} operators, by {type(self.selector).__name__}>"
+
+    def _repr_html_(self) -> str:
+        summary = most_used_first(self.summary())
+        facts = f"{len(summary):,} operators, {summary['calls'].sum():,} calls, θ = {self.theta:.2f}"
+        return view([f"A controller that chooses by {type(self.selector).__name__}: {facts}."], summary)
 
     def _steer(self, progress: float | None, diversity: float | None) -> None:
         if progress is not None:

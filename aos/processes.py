@@ -7,6 +7,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+QUEUEING_SECONDS = 0.2
+"""loky prints a traceback if it is stopped sooner than this, while it queues its first tasks."""
+
 
 @contextmanager
 def starting_workers() -> Iterator[None]:
@@ -29,7 +32,7 @@ def starting_workers() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         signal.signal(signal.SIGINT, handler)
         if interrupts:
-            time.sleep(0.2)  # loky prints a traceback if it is stopped while it queues its first tasks
+            time.sleep(QUEUEING_SECONDS)
             signal.raise_signal(signal.SIGINT)
 
 

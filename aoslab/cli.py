@@ -13,6 +13,7 @@ COMMANDS = {
         "run an experiment, or with -m a sweep; run again, finish what is missing",
     ),
     "report": ("aoslab.commands.report", "write one page that compares result folders"),
+    "tune": ("aoslab.commands.tune", "search for a better setting, and measure its gain on other problems"),
     "diagnose": (
         "aoslab.commands.diagnose",
         "explain any algorithm's behaviour, from a table of its individuals",

@@ -35,6 +35,7 @@ fallbacks:
     runs: 1           # how many seeds
     jobs: null        # processes; by default one for each core
     out: null         # by default a folder in results/, named after the settings
+    label: null       # the setting's name in reports; by default the keys that tell it from the others
     keep: [best, traces, operators, snapshots]  # files for each seed, beside its row in runs.csv
   brings_for:
     moving: {selector: pm}  # payoff follows a change of angle too slowly

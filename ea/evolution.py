@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from aos import Controller
+from aos.notebook import most_used_first, outcome, view
 from ea.parts import Brood, Problem, Rows
 from ea.search import Search
 from ea.stop import Stop, limits
@@ -45,6 +46,9 @@ class Result:
 
     def __repr__(self) -> str:
         return f"Result(fun={self.fun!r}, nfev={self.nfev}, x={self.x!r})"
+
+    def _repr_html_(self) -> str:
+        return view(outcome(self.fun, self.nfev, self.x), most_used_first(self.search.controller.summary()))
 
 
 def evolve(

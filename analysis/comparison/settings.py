@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from math import comb
 
@@ -9,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.comparison import statistics
+from analysis.comparison.friedman import Friedman, friedman
+from aos.notebook import view
 
 MOST_FOR_ALL_PAIRS = 12
-PAIR_COLUMNS = ["better", "worse", "a12", "p"]
+_TEST_COLUMNS = ["better", "worse", "a12", "p", "least_p"]
 
 
 @dataclass(frozen=True)
@@ -23,23 +26,28 @@ class Comparison:
     summary : pandas.DataFrame
         A row for each `problem` and `setting`, the best first within a problem. It has the number of `runs`;
         their `median` cost, with its 95% bootstrap interval from `low` to `high` (NaN for under five runs);
-        the `best` and `worst` cost; the share of runs that `solved` the problem; and the setting's `rank`.
-        Given times to target, it also has the `success` rate and the expected running time, `ert`.
+        their `mean` and standard `deviation`; the `best` and `worst` cost; the share of runs that
+        `solved` the problem; and the setting's `rank`. Given times to target, it also has the `success` rate
+        and the expected running time, `ert`.
     pairs : pandas.DataFrame
         A row for each pair of settings that was tested on a `problem`. `a12` is the chance that a run of
         the `better` setting beats one of the `worse`, ties counting half. `p` is the test's own p-value,
-        `corrected_p` allows for all pairs on all problems, and `clear` says whether that is at most 0.05.
+        `corrected_p` allows for the other tests, and `clear` says whether that is at most 0.05. Where the
+        runs are too few for the test to succeed, `runs_needed` says how many would do. Elsewhere it is 0.
     ranks : pandas.DataFrame
         The rank of each setting (a row) on each problem that every setting ran (a column). 1 is the best,
         and the rows are in order of mean rank.
     overall : pandas.DataFrame
         The tests over those problems together, with the columns of `pairs` other than `problem`.
+    control : str or None
+        The setting against which each of the others was tested, if there is one.
     """
 
     summary: pd.DataFrame
     pairs: pd.DataFrame
     ranks: pd.DataFrame
     overall: pd.DataFrame
+    control: str | None = None
 
     @property
     def settings(self) -> list[str]:
@@ -51,8 +59,22 @@ class Comparison:
         """The names of all the problems, including those that not every setting ran."""
         return list(self.summary["problem"].unique())
 
+    @cached_property
+    def friedman(self) -> Friedman | None:
+        """Friedman's test on `ranks`. It is None unless three or more settings share several problems."""
+        settings, problems = self.ranks.shape
+        return friedman(self.ranks, self.control is not None) if settings > 2 and problems > 1 else None
 
-def compare(runs: pd.DataFrame) -> Comparison:
+    def _repr_html_(self) -> str:
+        from analysis.verdict import verdict
+
+        if len(self.ranks.columns) > 1:
+            return view(verdict(self), self.ranks.mean(axis="columns").to_frame("mean rank"))
+        table = self.summary.set_index(["problem", "setting"])
+        return view(verdict(self), table[["runs", "median", "mean", "deviation", "best", "worst"]])
+
+
+def compare(runs: pd.DataFrame, control: str | None = None) -> Comparison:
     """Rank several settings by the results of their runs, and test which differences are more than chance.
 
     A *setting* is whatever is being compared, such as an algorithm or a choice of parameters. Runs are
@@ -71,6 +93,9 @@ def compare(runs: pd.DataFrame) -> Comparison:
           how long it ran. The summary then has success rates and expected running times.
         - `time_to_solve`: when the run solved its problem (NaN if it never did). Runs that did so rank
           ahead of all others, the soonest first.
+    control : str, optional
+        The name of one setting. Each of the others is then tested against it alone, and the correction is
+        made within each problem.
 
     Returns
     -------
@@ -86,10 +111,10 @@ def compare(runs: pd.DataFrame) -> Comparison:
       better worse  a12  clear
     0    new   old  1.0   True
     """
+    if control is not None and not runs["setting"].eq(control).any():
+        raise ValueError(f"the control {control!r} is none of the settings")
     runs = runs.assign(cost=runs["cost"].fillna(np.inf))
-    times = runs.get("time_to_solve", np.nan * runs["cost"])
-    # Below 0 for a solved run, and 1 or more for any other.
-    runs["merit"] = (-1 / times).fillna(runs["cost"].groupby(runs["problem"]).rank())
+    runs["merit"] = merits(runs)
     runs["place"] = runs.groupby("problem")["merit"].rank()
     cells = dict(iter(runs.groupby(["problem", "setting"], sort=False)))
     places = {cell: rows["place"].to_numpy() for cell, rows in cells.items()}
@@ -98,23 +123,35 @@ def compare(runs: pd.DataFrame) -> Comparison:
     problems = [rows.sort_values("rank", kind="stable") for _, rows in summary.groupby("problem", sort=False)]
     summary = pd.concat(problems, ignore_index=True).drop(columns="place")
 
+    def tested(ranked: Sequence[str], over: Sequence[str]) -> list[tuple]:
+        return [
+            _test(a, b, [(places[problem, a], places[problem, b]) for problem in over])
+            for a, b in (_pairs_to_test(ranked, control) if len(over) else [])
+        ]
+
     within = [
-        (problem, *_oriented(a, b, *_test([(places[problem, a], places[problem, b])])))
+        (problem, *test)
         for problem, rows in summary.groupby("problem", sort=False)
-        for a, b in _pairs_to_test(list(rows["setting"]))
+        for test in tested(list(rows["setting"]), [problem])
     ]
-    family = sum(comb(len(rows), 2) for rows in problems)
-    pairs = _corrected(pd.DataFrame(within, columns=["problem", *PAIR_COLUMNS]), family)
+    pairs = pd.DataFrame(within, columns=["problem", *_TEST_COLUMNS])
+    if control is None or pairs.empty:
+        pairs = _corrected(pairs, sum(comb(len(rows), 2) for rows in problems))
+    else:
+        pairs = pd.concat([_corrected(own, len(own)) for _, own in pairs.groupby("problem", sort=False)])
 
     ranks = summary.pivot(index="setting", columns="problem", values="rank")
     ranks = ranks[list(summary["problem"].unique())].dropna(axis="columns")
     ranks = ranks.loc[ranks.mean(axis="columns").sort_values(kind="stable").index]
-    across = [
-        _oriented(a, b, *_test([(places[problem, a], places[problem, b]) for problem in ranks.columns]))
-        for a, b in (_pairs_to_test(list(ranks.index)) if len(ranks.columns) else [])
-    ]
-    overall = _corrected(pd.DataFrame(across, columns=PAIR_COLUMNS), comb(len(ranks), 2))
-    return Comparison(summary, pairs, ranks, overall)
+    overall = pd.DataFrame(tested(list(ranks.index), list(ranks.columns)), columns=_TEST_COLUMNS)
+    family = comb(len(ranks), 2) if control is None else len(overall)
+    return Comparison(summary, pairs, ranks, _corrected(overall, family, len(ranks.columns)), control)
+
+
+def merits(runs: pd.DataFrame) -> pd.Series:
+    """What orders the runs on a problem: below 0 for a solved run, and 1 or more for any other."""
+    times = runs.get("time_to_solve", np.nan * runs["cost"])
+    return (-1 / times).fillna(runs["cost"].groupby(runs["problem"]).rank())
 
 
 def _summarise(runs: pd.DataFrame) -> dict:
@@ -122,6 +159,8 @@ def _summarise(runs: pd.DataFrame) -> dict:
     low, high = statistics.median_interval(costs)
     row = {"problem": runs["problem"].iat[0], "setting": runs["setting"].iat[0], "runs": len(costs)}
     row |= {"median": np.median(costs), "low": low, "high": high, "best": costs.min(), "worst": costs.max()}
+    with np.errstate(invalid="ignore", over="ignore"):  # a cost may be infinite
+        row |= {"mean": costs.mean(), "deviation": costs.std(ddof=1) if len(costs) > 1 else np.nan}
     row["place"] = runs["place"].mean()
     row["solved"] = runs["merit"].lt(0).mean()
     if "time_to_target" in runs:
@@ -131,26 +170,30 @@ def _summarise(runs: pd.DataFrame) -> dict:
     return row
 
 
-def _pairs_to_test(ranked: Sequence[str]) -> list[tuple[str, str]]:
+def _pairs_to_test(ranked: Sequence[str], control: str | None) -> list[tuple[str, str]]:
     """Every pair of a few settings. Of many, only the leader's, so that time grows with their number.
 
-    The correction still counts every pair, because the data chose the leader.
+    The correction then still counts every pair, because the data chose the leader.
     """
+    if control is not None:
+        return [(other, control) for other in ranked if other != control and control in ranked]
     if len(ranked) <= MOST_FOR_ALL_PAIRS:
         return list(combinations(ranked, 2))
     return [(ranked[0], other) for other in ranked[1:]]
 
 
-def _test(samples: list[tuple[np.ndarray, np.ndarray]]) -> tuple[float, float]:
-    if len(samples) > 1:
-        return statistics.stratified_test(samples)
-    return statistics.superiority(*samples[0]), statistics.rank_test(*samples[0])
+def _test(first: str, second: str, samples: list[tuple[np.ndarray, np.ndarray]]) -> tuple:
+    a12, p = statistics.test(samples)
+    least_p = statistics.least_p(tuple((len(ours), len(theirs)) for ours, theirs in samples))
+    return (first, second, a12, p, least_p) if a12 >= 0.5 else (second, first, 1 - a12, p, least_p)
 
 
-def _oriented(first: str, second: str, a12: float, p: float) -> tuple[str, str, float, float]:
-    return (first, second, a12, p) if a12 >= 0.5 else (second, first, 1 - a12, p)
-
-
-def _corrected(tests: pd.DataFrame, family: int) -> pd.DataFrame:
+def _corrected(tests: pd.DataFrame, family: int, problems: int = 1) -> pd.DataFrame:
     corrected = statistics.holm(tests["p"], family)
-    return tests.assign(corrected_p=corrected, clear=corrected <= statistics.LEVEL)
+    clear = corrected <= statistics.LEVEL
+    # Each success eases Holm's correction for the tests after it.
+    is_hopeless = ~clear & (tests["least_p"].to_numpy(float) * (family - clear.sum()) > statistics.LEVEL)
+    needed = statistics.runs_needed(family, problems) if is_hopeless.any() else 0
+    return tests.drop(columns="least_p").assign(
+        corrected_p=corrected, clear=clear, runs_needed=needed * is_hopeless
+    )

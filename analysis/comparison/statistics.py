@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,12 +73,22 @@ def holm(p_values: ArrayLike, family: int) -> np.ndarray:
     return np.minimum(corrected, 1.0)
 
 
-def runs_needed(family: int) -> int:
-    """The fewest runs of each setting with which the exact test can find a difference at all."""
-    runs = 1
-    while 2 * family / math.comb(2 * runs, runs) > LEVEL:
-        runs += 1
-    return runs
+def test(samples: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[float, float]:
+    """A₁₂ and the two-sided p, from a pair of samples for each problem."""
+    if len(samples) > 1:
+        return stratified_test(samples)
+    return superiority(*samples[0]), rank_test(*samples[0])
+
+
+@cache
+def least_p(sizes: tuple[tuple[int, int], ...]) -> float:
+    """The p of samples of these sizes if, on each problem, every run of one beats every run of the other."""
+    return test([(np.arange(n), n + np.arange(m)) for n, m in sizes])[1]
+
+
+def runs_needed(family: int, problems: int = 1) -> int:
+    """The fewest runs of each setting on each problem with which a test can find a difference at all."""
+    return next(runs for runs in count(1) if family * least_p(((runs, runs),) * problems) <= LEVEL)
 
 
 def expected_running_time(times: ArrayLike, evaluations: ArrayLike) -> float:

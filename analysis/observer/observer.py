@@ -17,6 +17,7 @@ from analysis.observer.regimes import MEASURES, History
 from analysis.observer.snapshot import COLUMNS, WHOLE_COLUMNS, Snapshot
 from analysis.observer.spaces import Own, space_for
 from aos.checks import whole
+from aos.notebook import view
 from aos.randomness import Seed, Stream
 
 if TYPE_CHECKING:
@@ -268,6 +269,16 @@ class Observer:
         values = self._values()
         columns = {name: values[:, COLUMNS.index(name)] for name in ("fd", "gd", "pull")}
         return {name: math.nan if np.isnan(c).all() else float(np.nanmean(c)) for name, c in columns.items()}
+
+    def _repr_html_(self) -> str:
+        from analysis.diagnosis import diagnose
+
+        if not len(snapshots := self.snapshots()):
+            return view(
+                [f"An observer with no snapshot yet. It takes one for every {self.period} individuals."]
+            )
+        latest = snapshots.set_index("evaluation")[["best", "fd", "gd", "pull", "spread"]].tail(5)
+        return view(diagnose(snapshots).sentences, latest)
 
     def _values(self, first: int = 0) -> Floats:
         return np.frombuffer(self._table[first * len(COLUMNS) :]).reshape(-1, len(COLUMNS))

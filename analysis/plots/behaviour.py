@@ -1,6 +1,7 @@
 """The observer's measures over a run, and places in the (fd, gd) plane."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from analysis.comparison.landscape import loess
 from analysis.plots.style import (
     BLUE,
     COLOURS,
@@ -23,6 +25,7 @@ from analysis.plots.style import (
 
 FD, GD = "fd, dependency on fitness", "gd, dependency on genes"
 CURVE_POINTS, PATH_POINTS = 60, 18
+GRID = 60
 
 
 def _averaged(snapshots: pd.DataFrame, points: int) -> pd.DataFrame:
@@ -76,3 +79,18 @@ def draw_places(axes: Axes, groups: Mapping[str, pd.DataFrame], joined: bool = F
     axes.set(xlabel=FD, ylabel=GD)
     axes.grid()
     return key
+
+
+def draw_landscape(axes: Axes, points: pd.DataFrame, values: pd.Series, reach: float, **look: Any) -> Any:
+    """The values as LOESS fits them to the points' fd and gd. Returns the filled contours.
+
+    They are drawn only within `reach` of a point, as a part of each axis.
+    """
+    places = points[["fd", "gd"]].to_numpy()
+    low, size = places.min(axis=0), np.ptp(places, axis=0)
+    x, y = np.meshgrid(*(low + size * np.linspace(-0.03, 1.03, GRID)[:, None]).T)
+    grid = np.column_stack([x.ravel(), y.ravel()])
+    near = np.linalg.norm((grid[:, None] - places) / size, axis=2).min(axis=1) <= reach
+    heights = np.full(len(grid), np.nan)
+    heights[near] = loess(places, values, grid[near])
+    return axes.contourf(x, y, heights.reshape(x.shape), cmap="viridis_r", **look)

@@ -25,7 +25,7 @@ def featured(ranked: Sequence[str]) -> list[str]:
     return list(ranked) if len(ranked) <= len(style.COLOURS) else [*ranked[:4], ranked[-1]]
 
 
-def _each_setting(
+def each_setting(
     table: pd.DataFrame, named: Sequence[str], draw: Callable[[pd.DataFrame, dict[str, Any], bool], Artist]
 ) -> dict[str, Artist]:
     """Draw the named settings in their own styles over the others in grey, and return the legend."""
@@ -86,21 +86,28 @@ def curves(bands: pd.DataFrame, named: Sequence[str], measure: str) -> Figure:
     quantities = [name for name in ("best", "diversity") if bands[name].notna().any()] or ["best"]
     figure, row = panels(1, len(quantities), 4.1)
     for axes, quantity in zip(row, quantities, strict=True):
-
-        def draw(rows: pd.DataFrame, look: dict, band: bool, axes: Axes = axes, y: str = quantity) -> Artist:
-            if band:
-                low, high = rows[f"{y}_low"], rows[f"{y}_high"]
-                axes.fill_between(rows["evaluation"], low, high, color=look["color"], alpha=0.13, linewidth=0)
-            return axes.plot(rows["evaluation"], rows[y], **look)[0]
-
-        key = _each_setting(bands, named, draw)
+        key = draw_bands(axes, bands, named, quantity)
         axes.set(ylabel=f"best {measure} so far" if quantity == "best" else quantity)
-        axes.set_xlim(left=0)
-        count_axis(axes.xaxis)
-        axes.grid(axis="y")
-    cost_scale(row[0], "y", bands[["best", "best_low"]])
     style.legend_below(figure, key)
     return figure
+
+
+def draw_bands(axes: Axes, bands: pd.DataFrame, named: Sequence[str], quantity: str) -> dict[str, Artist]:
+    """Returns the legend."""
+
+    def draw(rows: pd.DataFrame, look: dict, is_named: bool) -> Artist:
+        if is_named:
+            low, high = rows[f"{quantity}_low"], rows[f"{quantity}_high"]
+            axes.fill_between(rows["evaluation"], low, high, color=look["color"], alpha=0.13, linewidth=0)
+        return axes.plot(rows["evaluation"], rows[quantity], **look)[0]
+
+    key = each_setting(bands, named, draw)
+    axes.set_xlim(left=0)
+    count_axis(axes.xaxis)
+    axes.grid(axis="y")
+    if quantity == "best":
+        cost_scale(axes, "y", bands[["best", "best_low"]])
+    return key
 
 
 @styled
@@ -114,7 +121,7 @@ def times_to_target(runs: pd.DataFrame, named: Sequence[str]) -> Figure:
         reached = np.append(np.arange(len(times) + 1), len(times)) / len(rows)
         return axes.plot([0, *times, end], reached, drawstyle="steps-post", **look)[0]
 
-    style.legend_below(figure, _each_setting(runs, named, draw))
+    style.legend_below(figure, each_setting(runs, named, draw))
     axes.set(ylabel="runs on target", ylim=(-0.03, 1.03), xlim=(0, end))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     count_axis(axes.xaxis)
@@ -153,7 +160,7 @@ def places(runs: pd.DataFrame, named: Sequence[str]) -> Figure:
         look |= {"markeredgecolor": "white", "markeredgewidth": 0.7, "markersize": 10 if is_named else 7}
         return axes.plot(rows["fd"].mean(), rows["gd"].mean(), **look)[0]
 
-    style.legend_beside(axes, _each_setting(runs, named, draw))
+    style.legend_beside(axes, each_setting(runs, named, draw))
     axes.set(xlabel=FD, ylabel=GD)
     axes.grid()
     return figure

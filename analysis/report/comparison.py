@@ -1,59 +1,54 @@
 """The page that compares settings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
 from analysis.comparison import MOST_FOR_ALL_PAIRS, Comparison, compare
 from analysis.plots import settings as plots
-from analysis.report.page import Page, Plot, Section, Table
+from analysis.report.evidence import Evidence
+from analysis.report.page import Page, Plot, Section
+from analysis.report.significance import tests_section
+from analysis.report.suite import across_problems
+from analysis.report.summary import summary_table
+from analysis.report.table import Table
 from analysis.verdict import headline, verdict
-from analysis.wording import OLDER_START, count
+from analysis.wording import OLDER_START, count, file_names
 
-HEADINGS = {
-    "low": "95% from",
-    "high": "95% to",
-    "success": "success rate",
-    "ert": "ERT",
-    "a12": "A12",
-    "corrected_p": "corrected p",
-}
+HEADINGS = {"low": "95% from", "high": "95% to", "success": "success rate", "ert": "ERT"}
+_FINAL_COLUMNS = ["setting", "runs", "median", "low", "high", "best", "worst"]
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of the settings on one problem.
-
-    runs: a row for each run, with setting, cost and evaluations, and perhaps what `compare` reads, fd and gd.
-    measure: what `cost` is, such as "error".
-    bands: setting, evaluation, and the medians `best` and `diversity`, each with `_low` and `_high`.
-    shares: a row for each setting and a column for each operator.
-    target: a phrase that says what counts as success.
-    """
-
-    runs: pd.DataFrame
-    measure: str
-    bands: pd.DataFrame
-    shares: pd.DataFrame
-    target: str
+def compare_evidence(problems: Mapping[str, Evidence], control: str | None = None) -> Comparison:
+    runs = [known.runs.assign(problem=name) for name, known in problems.items()]
+    return compare(pd.concat(runs, ignore_index=True), control)
 
 
-def comparison_page(problems: Mapping[str, Evidence], notes: Sequence[str] = ()) -> Page:
-    runs = pd.concat([known.runs.assign(problem=name) for name, known in problems.items()], ignore_index=True)
-    comparison = compare(runs)
+def measure_of(problems: Mapping[str, Evidence]) -> str:
+    return " or ".join(sorted({known.measure for known in problems.values()}))
+
+
+def comparison_page(
+    problems: Mapping[str, Evidence],
+    notes: Sequence[str] = (),
+    control: str | None = None,
+    by_median: bool = False,
+) -> Page:
+    comparison = compare_evidence(problems, control)
     sentences = verdict(comparison, problems[(*comparison.ranks.columns, *problems)[0]].measure)
+    sections = [Section("Summary", [summary_table(comparison, measure_of(problems), by_median)])]
     if len(problems) == 1:
         ((name, known),) = problems.items()
-        sections = _sections(comparison, name, known)
+        sections += _sections(comparison, name, known)
         sentences += _why(comparison.settings, known)
     else:
-        sections = [_across_problems(comparison)] if len(comparison.overall) else []
-        sections += [_one_of_many(comparison, k, *problem) for k, problem in enumerate(problems.items(), 1)]
-    facts = [count(len(comparison.settings), "setting"), count(len(runs), "run")]
+        sections += [across_problems(comparison, problems)] if len(comparison.overall) else []
+        stems = file_names(problems)
+        sections += [_one_of_many(comparison, stems[name], name, known) for name, known in problems.items()]
+    facts = [count(len(comparison.settings), "setting"), count(comparison.summary["runs"].sum(), "run")]
     facts.append(count(len(problems), "problem") if len(problems) > 1 else next(iter(problems)))
-    sections.append(_tests(comparison))
-    return Page("Comparison of settings", [*sentences, *notes], sections, facts)
+    return Page("Comparison of settings", [*sentences, *notes], [*sections, tests_section(comparison)], facts)
 
 
 def setting_sections(known: Evidence) -> list[Section]:
@@ -77,27 +72,11 @@ def _why(ranked: list[str], known: Evidence) -> list[str]:
     return [" ".join(sentences)] if sentences and len(ranked) > 1 else []
 
 
-def _across_problems(comparison: Comparison) -> Section:
-    ranks = comparison.ranks
-    table = ranks.copy()
-    table.insert(0, "mean rank", ranks.mean(axis="columns"))
-    caption = "Large dots are mean ranks, small ones ranks on one problem. Problems' costs are never pooled."
-    tests = (
-        "Tests over all problems, with runs ranked within each. They speak of these problems, not of others."
-    )
+def _one_of_many(comparison: Comparison, stem: str, problem: str, known: Evidence) -> Section:
+    ranked, pairs = list(_of(comparison.summary, problem)["setting"]), _of(comparison.pairs, problem)
+    lead = [headline(ranked, pairs, control=comparison.control), *_why(ranked, known)] if len(pairs) else []
     blocks = [
-        Plot("mean-ranks", plots.mean_ranks(ranks), caption),
-        Table("mean-ranks", table.reset_index(), "Ranks on each problem"),
-        Table("overall-tests", comparison.overall.rename(columns=HEADINGS), tests, folded=True),
-    ]
-    return Section("Across problems", blocks)  # type: ignore[arg-type]
-
-
-def _one_of_many(comparison: Comparison, place: int, problem: str, known: Evidence) -> Section:
-    ranked = list(_of(comparison.summary, problem)["setting"])
-    lead = [headline(ranked, _of(comparison.pairs, problem)), *_why(ranked, known)] if len(ranked) > 1 else []
-    blocks = [
-        block if isinstance(block, str) else replace(block, name=f"problem-{place}-{block.name}")
+        block if isinstance(block, str) else replace(block, name=f"{stem}-{block.name}")
         for section in _sections(comparison, problem, known)
         for block in section.blocks
     ]
@@ -111,15 +90,15 @@ def _of(table: pd.DataFrame, problem: str) -> pd.DataFrame:
 def _sections(comparison: Comparison, problem: str, known: Evidence) -> list[Section]:
     summary, pairs = _of(comparison.summary, problem), _of(comparison.pairs, problem)
     ranked, runs, named = list(summary["setting"]), known.runs, plots.featured(comparison.settings)
-    beaten = set(pairs.loc[pairs["clear"] & (pairs["better"] == ranked[0]), "worse"])
+    yardstick = comparison.control or ranked[0]
+    beaten = set(pairs.loc[pairs["clear"] & (pairs["better"] == yardstick), "worse"])
     which = f"The first {plots.MOST_ROWS} settings" if len(ranked) > plots.MOST_ROWS else "Settings"
     caption = (
         f"{which}, in order of their runs' mean rank. Small dots are runs. A large dot is the median, with "
-        "its 95% bootstrap interval from five runs up. It is hollow if the first setting is clearly better."
+        "its 95% bootstrap interval from five runs up. It is hollow if the "
+        f"{'control' if comparison.control else 'first setting'} is clearly better."
     )
-    results = summary.drop(columns=["rank", "solved", "success", "ert"], errors="ignore").rename(
-        columns=HEADINGS
-    )
+    results = summary[_FINAL_COLUMNS].rename(columns=HEADINGS)
     finals: list[Plot | Table] = [
         Plot("final-results", plots.final_results(runs, summary, beaten, known.measure), caption),
         Table("final-results", results, f"Final {known.measure}", folded=len(ranked) > MOST_FOR_ALL_PAIRS),
@@ -162,18 +141,3 @@ def _success(summary: pd.DataFrame, known: Evidence, named: list[str]) -> Sectio
     about = "Success rate, and expected running time (ERT): the evaluations spent for each success"
     plot = Plot("times-to-target", plots.times_to_target(known.runs, named), caption)
     return Section("Time to target", [plot, Table("success", table, about, len(table) > MOST_FOR_ALL_PAIRS)])
-
-
-def _tests(comparison: Comparison) -> Section:
-    pairs = comparison.pairs if len(comparison.problems) > 1 else comparison.pairs.drop(columns="problem")
-    method = (
-        "Pairs of settings are compared by the two-sided Mann-Whitney test, with Holm's correction for "
-        f"every pair on every problem. Of more than {MOST_FOR_ALL_PAIRS} settings, only the leader's pairs "
-        "are listed. A12 is the chance that a run of the better setting does better than a run of the "
-        "worse: 0.5 is no effect, and about 0.56, 0.64 and 0.71 count as small, medium and large."
-    )
-    tests = Table("tests", pairs.rename(columns=HEADINGS), "Tests between pairs", folded=len(pairs) > 10)
-    exports = (
-        "Each figure is in figures/ as PDF, and each table in tables/ as CSV and LaTeX, beside this page."
-    )
-    return Section("How sure", [method, tests, exports] if len(pairs) else [exports])

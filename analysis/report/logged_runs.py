@@ -6,7 +6,8 @@ import pandas as pd
 
 from analysis.plots import timeline
 from analysis.report.one_run import LANES, behaviour_section
-from analysis.report.page import Page, Plot, Section, Table
+from analysis.report.page import Page, Plot, Section
+from analysis.report.table import Table
 from analysis.tables.runs import LoggedRun
 from analysis.wording import exact, listing
 

@@ -10,7 +10,8 @@ import pandas as pd
 from analysis.diagnosis import Diagnosis
 from analysis.plots import behaviour, operators, timeline
 from analysis.plots.epochs import Moments
-from analysis.report.page import Page, Plot, Section, Table
+from analysis.report.page import Page, Plot, Section
+from analysis.report.table import Table
 from analysis.wording import count, exact
 
 TRACE_POINTS = 1500

@@ -1,38 +1,26 @@
 """A page of sections, written as one HTML file that opens offline, with its figures and tables beside it."""
 
 import io
-import math
 import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import matplotlib
-import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from analysis.plots.style import styled
-from analysis.wording import number
+from analysis.report.table import Table
 
 MOST_ROWS = 60
 UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 SETTING = re.compile(r"((?:[a-z_][\w.]*=\S+ )*[a-z_][\w.]*=\S*[^\s.,;:])")
-# Some spreadsheets also start a cell after a semicolon or a tab.
-FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=\s*[-=+@])")
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*(e[-+]?\d+)?|inf)")
-LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "*": "{*}", "−": "$-$", "–": "--"}
-    | {"∞": r"$\infty$", "θ": r"$\theta$", "π": r"$\pi$", "²": "$^2$", "…": r"\dots{}"}
-)
 
 
 @dataclass(frozen=True)
@@ -42,38 +30,6 @@ class Plot:
     name: str
     figure: Figure
     caption: str
-
-
-@dataclass(frozen=True)
-class Table:
-    """A table. A page shows its first rows, and its files hold them all."""
-
-    name: str
-    frame: pd.DataFrame
-    caption: str
-    folded: bool = False
-
-    @property
-    def numeric(self) -> list[bool]:
-        return [kind.kind in "iuf" for kind in self.frame.dtypes]
-
-    def cells(self, most: int | None = None) -> list[list[str]]:
-        return [[_cell(value) for value in row] for row in self.frame.iloc[:most].itertuples(index=False)]
-
-    def csv(self) -> str:
-        """At full precision. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-        frame = self.frame.astype(object).map(as_text)
-        return frame.rename(columns=as_text).to_csv(index=False)
-
-    def latex(self) -> str:
-        """A tabular for the booktabs package."""
-        head, *body = [
-            " & ".join(str(cell).translate(LATEX) for cell in row) + r" \\"
-            for row in [list(self.frame.columns), *self.cells()]
-        ]
-        columns = "".join("r" if numeric else "l" for numeric in self.numeric)
-        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
-        return "\n".join([*lines, r"\end{tabular}", ""])
 
 
 @dataclass(frozen=True)
@@ -125,21 +81,6 @@ class Page:
             page=self, drawings=drawings, most=MOST_ROWS, exported=tables, release=version("aoslab")
         )
         return files | {"report.html": page.encode()}
-
-
-def as_text(cell: Any) -> Any:
-    """A spreadsheet shows a cell as text if it starts with an apostrophe."""
-    return FORMULA.sub("'", cell) if isinstance(cell, str) and not NUMBER.fullmatch(cell) else cell
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int):
-        return str(value) if abs(value) < 10_000 else f"{value:,}"
-    return (
-        number(float(value)) if isinstance(value, Real) else number(math.nan) if value is None else str(value)
-    )
 
 
 @styled

@@ -104,7 +104,7 @@ def _split(given: list[str]) -> list[str]:
 def _snapshots_csv(log: "Log[LoggedRun]") -> bytes:
     import pandas as pd
 
-    from analysis.report.page import as_text
+    from analysis.report.table import as_text
 
     tables = {
         as_text(name): run.snapshots.assign(regime=run.diagnosis.labels) for name, run in log.runs.items()

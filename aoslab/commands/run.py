@@ -8,6 +8,7 @@ EXAMPLES = """examples:
   aos run problem=cec2005 problem.function=9 selector=pm runs=10 out=results/f9
   aos run selector=mymodule.Greedy operators=[0035,1111,mymodule.flip]
   aos run -m selector=pm,dmab impact=mean,max runs=30
+  aos run suite=bbob operators=de selector=pm,uniform label=Ours,Uniform runs=10
   aos run selector=dmab --cfg job         # shows every key of the chosen parts
 
 keys:
@@ -16,7 +17,8 @@ keys:
   target       a cost that ends a run         jobs   processes (default: every core)
   patience     evaluations with no new best   out    the result folder
   population   its size                       keep   files for each seed ([] for runs.csv alone)
-  offspring    children in a step
+  offspring    children in a step             label  the setting's name in reports
+  suite        bbob, cec2005 or a folder of formulas: a sweep over all its problems
   algorithm    for preset=generational, such as BLX-0.5-0.025-2
 
 groups:"""
@@ -29,10 +31,9 @@ def main(argv: list[str]) -> int:
         raise ValueError(f"there is no option {unknown[0]}: settings have no dashes, as in budget=1000")
     # One thread for each process, set before NumPy starts a pool of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from aoslab.configuration.hydra_loader import Sources, own_sources
+    from aoslab.configuration.hydra_loader import sources_of
 
-    given = arguments.config_dir, arguments.config_name
-    sources = own_sources() if given == (None, "config") else Sources(*given)
+    sources = sources_of(arguments.config_dir, arguments.config_name)
     if arguments.help:
         print(parser.format_help())
         print(EXAMPLES)

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from aoslab.configuration.composition import for_hydra
 from aoslab.configuration.hydra_loader import Sources
-from aoslab.configuration.overrides import expand
+from aoslab.configuration.sweeps import expand
 from aoslab.results import ResultFolder, labels
 from aoslab.results.store import Store, as_yaml
 from aoslab.sweep.plan import Plan, make_plan
@@ -37,15 +37,14 @@ def close(plan: Plan, tally: Tally) -> None:
 
     console = Console(markup=False, highlight=False, emoji=False)
     folders = [folder for folder in map(ResultFolder, plan.folders) if folder.seeds()]
-    counts = {"finished": tally.finished, "found from before": tally.found, "failed": tally.failed}
-    summary = f"Runs: {', '.join(f'{count:,} {what}' for what, count in counts.items() if count)}."
+    summary = tally.sentence()
     if not folders:
         console.print(summary)
         return
     console.print(_settings_table(folders) if plan.is_sweep else _seeds_table(folders[0].runs()))
     with Store(plan.out).lock():
         if plan.is_sweep:
-            findings = [write_comparison([folder.path for folder in folders], plan.out)]
+            findings = [write_comparison([folder.path for folder in folders], plan.out, plan.jobs)]
         else:
             findings = write_run_report(plan.out)
     for line in ("", *findings, summary, f"Results: {plan.out}", f"Report:  {plan.out / 'report.html'}"):
@@ -66,16 +65,21 @@ def _seeds_table(runs: "pd.DataFrame") -> Table:
 
 
 def _settings_table(folders: list[ResultFolder]) -> Table:
-    rows: list[tuple[object, ...]] = []
-    entries = labels.name(folders)
-    is_one_problem = len({entry.problem for entry in entries}) == 1
-    tables = [entry.folder.runs() for entry in entries[: 2 * _MOST_ROWS]]
+    import pandas as pd
+
+    cells: dict[tuple[str, str], list[ResultFolder]] = {}
+    for entry in labels.name(folders):
+        cells.setdefault((entry.problem, entry.setting), []).append(entry.folder)
+    is_one_problem = len({problem for problem, _ in cells}) == 1
+    shown = list(cells)[: _MOST_ROWS * (2 if len(cells) <= 2 * _MOST_ROWS or is_one_problem else 1)]
+    tables = [pd.concat(folder.runs() for folder in cells[cell]) for cell in shown]
     measure = "error" if all("error" in runs for runs in tables) else "best"
-    for entry, runs in zip(entries, tables, strict=False):
-        name = entry.setting if is_one_problem else f"{entry.problem} {entry.setting}"
+    rows: list[tuple[object, ...]] = []
+    for (problem, setting), runs in zip(shown, tables, strict=True):
+        name = setting if is_one_problem else f"{problem} {setting}"
         rows.append((name, len(runs), runs[measure].median(), runs[measure].min()))
-    if len(folders) > len(rows):
-        rows.append((f"and {len(folders) - len(rows):,} more", "", "", ""))
+    if len(cells) > len(rows):
+        rows.append((f"and {len(cells) - len(rows):,} more", "", "", ""))
     return _table(["setting", "runs", f"median {measure}", "lowest"], rows)
 
 

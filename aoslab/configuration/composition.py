@@ -12,7 +12,7 @@ from aoslab.configuration.hydra_loader import Composed, Sources, one_line_errors
 from aoslab.configuration.overrides import value_of
 from aoslab.configuration.resolution import CHOICE, Resolution
 from aoslab.experiment.nodes import hint
-from aoslab.keys import GROUPS, KEYS, Config, flattened, key_of
+from aoslab.keys import GROUPS, KEYS, Config, flattened, in_full, key_of
 from aoslab.results import SUFFIXES
 
 _CHOOSABLE = ("preset", *GROUPS)
@@ -35,17 +35,25 @@ def compose(overrides: Sequence[str], sources: Sources | None = None, defaults: 
     >>> compose(["preset=compass", "budget=500"])["choices"]["selector"]
     'dmab'
     """
-    sources = sources or own_sources()
-    latest = list({key_of(override): override for override in (*defaults, *overrides)}.values())
+    config, unfit = compose_what_fits([*defaults, *overrides], sources or own_sources())
+    for error in unfit.values():
+        raise error
+    return config
+
+
+def compose_what_fits(overrides: Sequence[str], sources: Sources) -> tuple[Config, dict[str, ValueError]]:
+    """As `compose`, but a parameter that its part lacks is left out, and returned with its refusal."""
+    latest = list({key_of(override): override for override in overrides}.values())
     composed = sources.compose(for_hydra(latest, sources))
     fallbacks = composed.values.pop("fallbacks")
     given = _given(composed, latest, sources)
     files = {(group, str(composed.names.get(group))): file for group, file in composed.files.items()}
-    config = Resolution(sources, given, fallbacks, files).config()
+    resolution = Resolution(sources, given, fallbacks, files)
+    config = resolution.config()
     if "${" in repr(config):
         with one_line_errors():
             config = OmegaConf.to_container(OmegaConf.create(config), resolve=True)  # type: ignore[assignment]
-    return _checked(config)
+    return _checked(config), resolution.unfit
 
 
 def typed(overrides: Sequence[str], sources: Sources) -> list[str]:
@@ -105,7 +113,7 @@ def _given(composed: Composed, overrides: Sequence[str], sources: Sources) -> Co
 
 
 def _assign(given: Config, key: str, value: Any, sources: Sources) -> None:
-    *path, last = ("operators.algorithm" if key == "algorithm" else key).split(".")
+    *path, last = in_full(key).split(".")
     if path and path[0] not in GROUPS:
         raise ValueError(f"there is no key {key}{hint(key, [f'{group}.{last}' for group in GROUPS], most=0)}")
     if not path and last in _CHOOSABLE and not isinstance(value, dict):
@@ -133,6 +141,10 @@ def _checked(config: Config) -> Config:
         if not str(config["out"]).strip():
             raise ValueError("out must name a folder")
         config["out"] = os.path.expanduser(str(config["out"]))
+    if (label := config["label"]) is not None:
+        if isinstance(label, dict | list) or not str(label).strip():
+            raise ValueError("label must be a name, such as label=Ours or 'label=${choices.selector}'")
+        config["label"] = " ".join(str(label).split())
     keep = config["keep"] if isinstance(config["keep"], list) else [config["keep"]]
     for kind in map(str, keep):
         if kind not in SUFFIXES:

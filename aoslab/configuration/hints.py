@@ -10,12 +10,14 @@ _ELSEWHERE_CALLED = {"seeds": "runs", "workers": "jobs", "evaluations": "budget"
 
 
 def no_such_key(key: str, sources: Sources) -> str:
+    if key == "suite":
+        return "suite makes a sweep: give it on the command line, or under hydra.sweeper.params"
     if key in _ELSEWHERE_CALLED:
         advice = f"; did you mean {_ELSEWHERE_CALLED[key]}?"
     elif keys := [f"{group}.{key}" for group in GROUPS if _choices_with(group, key, sources)]:
         advice = f"; did you mean {' or '.join(keys)}?"
     else:
-        advice = hint(key, [*KEYS, *GROUPS, "preset", "algorithm"])
+        advice = hint(key, [*KEYS, *GROUPS, "preset", "algorithm", "suite"])
     return f"there is no key {key}" + (advice or "; a part's key is written group.key: see --help")
 
 

@@ -16,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from aoslab.configuration.hydra_keys import refuse_unused_keys
 from aoslab.configuration.hydra_plugins import CHOSEN, config_loader
+from aoslab.keys import ABOUT_THE_FILE, GROUPS
 
 
 class Composed(NamedTuple):
@@ -76,7 +77,12 @@ class Sources:
             override.lstrip("+~").startswith("hydra") for override in overrides
         ):
             refuse_unused_keys(hydra, OmegaConf.to_container(own_sources().with_hydra([]).hydra))
-        return whole, Composed(values, hydra["runtime"]["choices"], values.pop(CHOSEN, {}))
+        names, chosen = hydra["runtime"]["choices"], values.pop(CHOSEN, {})
+        for group in {"preset", *GROUPS} - chosen.keys():
+            # Hydra's own reader, which hydra.searchpath uses, puts a choice's file among the user's values.
+            if names.get(group) and isinstance(own := values.get(group), dict):
+                chosen[group] = {key: own.pop(key) for key in ("_target_", *ABOUT_THE_FILE) if key in own}
+        return whole, Composed(values, names, chosen)
 
     def _load_afresh(self, group: str, name: str) -> Any:
         path = f"{group}/{name}"
@@ -103,6 +109,11 @@ def _refuse_hidden_files(ours: Path, directory: Path, name: str) -> None:
 def own_sources() -> Sources:
     """Our files alone, which do not change while a process runs."""
     return Sources()
+
+
+def sources_of(directory: str | None, name: str) -> Sources:
+    """For the options --config-dir and --config-name."""
+    return own_sources() if (directory, name) == (None, "config") else Sources(directory, name)
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import glob
 import itertools
 import os
 import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,7 +36,7 @@ def how_to_give(file: str) -> str:
 
 
 def value_of(override: str) -> Any:
-    parsed = _parse(override)
+    parsed = parse(override)
     if parsed is None:
         return text_of(override)
     if re.fullmatch(r"\d{1,3}(,000)+", text_of(override)):
@@ -49,27 +48,11 @@ def value_of(override: str) -> Any:
     return parsed.value()
 
 
-def expand(overrides: Sequence[str], sources: Sources) -> tuple[list[list[str]], list[str]]:
-    """The overrides of each setting in a sweep, and the keys that it sweeps over."""
-    axes, swept = {}, []
-    for override in overrides:
-        texts = _swept_texts(override, sources)
-        prefix = override.partition("=")[0]
-        axes[key_of(override)] = [override] if texts is None else [f"{prefix}={text}" for text in texts]
-        if texts == []:
-            raise ValueError(f"{override} gives no value to sweep over")
-        if texts:
-            swept.append(key_of(override))
-    settings = list(itertools.islice(itertools.product(*axes.values()), MAX_SETTINGS + 1))
-    if len(settings) > MAX_SETTINGS:
-        raise ValueError(f"a sweep may have {MAX_SETTINGS:,} settings at most")
-    return [list(setting) for setting in settings], swept
-
-
-def _swept_texts(override: str, sources: Sources) -> list[str] | None:
-    if override.startswith("~") or key_of(override) == "out":
+def swept_texts(override: str, sources: Sources) -> list[str] | None:
+    """The values that an override lists, or None if it has one alone."""
+    if override.startswith("~") or key_of(override) in ("out", "label"):
         return None
-    text, parsed = text_of(override), _parse(override)
+    text, parsed = text_of(override), parse(override)
     if parsed is None:
         if os.path.exists(text) or not ("," in text or "*" in text):
             return None
@@ -80,16 +63,19 @@ def _swept_texts(override: str, sources: Sources) -> list[str] | None:
     if not parsed.is_sweep_override():
         return None
     if not parsed.is_discrete_sweep():
-        raise ValueError(f"{override} has no end of values: list them, or use range(start,stop,step)")
+        raise ValueError(
+            f"{override} has no end of values: list them, use range(start,stop,step), or use aos tune"
+        )
     parsed.config_loader = sources.loader  # for glob(*)
     return list(dict.fromkeys(itertools.islice(parsed.sweep_string_iterator(), MAX_SETTINGS + 1)))
 
 
 @cache
-def _parse(override: str) -> Override | None:
-    """None for plain text, such as `café (1).cnf`, or `2024_01` where a path is due."""
+def parse(override: str) -> Override | None:
+    """None for plain text, such as `café (1).cnf`, or `2024_01` where a path or a name is due."""
     text, key = text_of(override), key_of(override)
-    if (key == "out" or key.endswith("path")) and not text.startswith(("'", '"', "${")):
+    is_text = key == "out" or key.endswith("path") or (key == "label" and text != "null")
+    if is_text and not text.startswith(("'", '"', "${")):
         return None
     try:
         return OverridesParser.create().parse_override(override)

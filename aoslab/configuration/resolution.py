@@ -14,14 +14,13 @@ from aoslab.configuration.hydra_loader import Sources, own_sources
 from aoslab.configuration.overrides import how_to_give
 from aoslab.configuration.pool_lists import pool_node
 from aoslab.experiment.nodes import Node, UnknownParameter, completed, instantiate, locate
-from aoslab.keys import GROUPS, KEYS, STAGES, Config
+from aoslab.keys import ABOUT_THE_FILE, GROUPS, KEYS, STAGES, Config
 
 CHOICE = "_choice_"
 """Under this key, a group's given values hold the name of its choice."""
 
 _WEAKEST_FIRST = ("problem", "preset", *GROUPS[1:])
 _ANY = "*"  # stands for the choice of a file that brings a parameter and names no choice for it
-_ABOUT_THE_FILE = ("kind", "brings", "brings_for")
 
 
 class Resolution:
@@ -32,6 +31,8 @@ class Resolution:
     ) -> None:
         self._sources, self._given, self._fallbacks, self._files = sources, given, fallbacks, files
         self._choices: Config = {}
+        self.unfit: dict[str, ValueError] = {}
+        """The refusal of each parameter that the user gave, and that its part does not have."""
 
     def config(self) -> Config:
         self._choose()
@@ -102,13 +103,18 @@ class Resolution:
         if group == "operators" and isinstance(self._choices[group], list):
             node = pool_node(self._choices[group], self._sources, brought)
         node = node | brought.get(choice, {}) | brought.get(f"{group}={_ANY}", {}) | self._given[group]
-        node = {key: value for key, value in node.items() if key not in (CHOICE, *_ABOUT_THE_FILE)}
+        node = {key: value for key, value in node.items() if key not in (CHOICE, *ABOUT_THE_FILE)}
         if "_target_" not in node:
             raise ValueError(f"the file of {choice} must name a class or a function as its _target_")
         try:
             return completed(group, node)
         except UnknownParameter as error:
-            raise ValueError(no_such_parameter(choice, node, str(error), self._sources)) from None
+            refusal = ValueError(no_such_parameter(choice, node, name := str(error), self._sources))
+        if name not in self._given[group]:
+            raise refusal
+        self.unfit[f"{group}.{name}"] = refusal
+        del self._given[group][name]
+        return self._part(group, brought)
 
     def _needed_by_selector(self, group: str, config: Config) -> str:
         controller = Controller([None], selector=instantiate("selector", config["selector"]))

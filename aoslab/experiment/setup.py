@@ -6,6 +6,7 @@ from typing import Any
 from aos import Controller
 from aos.checks import as_list
 from aos.randomness import Stream
+from aoslab.experiment.individuals import genes_of
 from aoslab.experiment.nodes import instantiate
 from aoslab.experiment.own_solution import OwnMoves, OwnSolution, check_single_solution
 from aoslab.experiment.pools import check_fit
@@ -84,7 +85,10 @@ def build(config: Config, problem: Problem | None = None, observer: Any = None) 
 def check(config: Config) -> None:
     """Refuse a configuration that could not run, without evaluating anything."""
     search = build(config).search(config["seed"])
-    row_bytes = getattr(search.problem.sample(1, Stream(0)), "nbytes", 0)
+    rows = search.problem.sample(1, Stream(0))
+    if "individuals" in config["keep"]:
+        genes_of(search.problem, rows)
+    row_bytes = getattr(rows, "nbytes", 0)
     for key in ("population", "offspring"):
         if (size := config[key] * row_bytes) > MAX_POPULATION_BYTES:
             raise ValueError(

@@ -5,9 +5,19 @@ from aoslab.results.folder import (
     PACKAGE_VERSION,
     SUFFIXES,
     SWEEP_MARK,
+    TUNING_MARK,
     ResultFolder,
     find,
     run_lines,
 )
 
-__all__ = ["FORMAT_VERSION", "PACKAGE_VERSION", "SUFFIXES", "SWEEP_MARK", "ResultFolder", "find", "run_lines"]
+__all__ = [
+    "FORMAT_VERSION",
+    "PACKAGE_VERSION",
+    "SUFFIXES",
+    "SWEEP_MARK",
+    "TUNING_MARK",
+    "ResultFolder",
+    "find",
+    "run_lines",
+]

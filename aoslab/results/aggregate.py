@@ -1,22 +1,22 @@
 """Boil result folders down to what their pages show, in memory that does not grow with a run's length."""
 
-import math
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from analysis.diagnosis import SOLVED
-from analysis.report.comparison import Evidence
+from analysis.comparison import anytime
+from analysis.report.evidence import Evidence
 from analysis.wording import number
 from aoslab.results.folder import ResultFolder
-from aoslab.results.labels import Named
+from aoslab.results.labels import Named, by_problem
+from aoslab.results.scale import Scale
 
 CURVE_POINTS = 100
 BATCH_ROWS = 2**17
@@ -33,8 +33,8 @@ def sample_trace(file: Path, columns: list[str], points: int, levels: Sequence[f
             values = {column: batch[column].to_numpy(zero_copy_only=False) for column in columns}
             chosen = np.zeros(len(batch), dtype=bool)
             chosen[-seen % stride :: stride] = chosen[-1] = True
-            for level in levels:
-                chosen[np.flatnonzero(values["best"] <= level)[:1]] = True
+            if levels:
+                chosen[np.minimum(_first_rows(values["best"], levels), len(batch) - 1)] = True
             seen += len(batch)
             for column in columns:
                 kept[column].append(values[column][chosen])
@@ -52,71 +52,77 @@ def _parquet(file: Path) -> Iterator[pq.ParquetFile]:
 
 def gather(entries: Sequence[Named], target: float | None = None) -> Evidence:
     """The evidence on one problem. `target` is an error if the optimum is known, and else a cost."""
-    tables = [
-        entry.folder.runs().assign(setting=entry.setting, kmeans_start=entry.folder.kmeans_start)
-        for entry in entries
-    ]
-    runs = pd.concat(tables, ignore_index=True)
-    scale = _Scale.of(runs)
-    runs["cost"] = scale.costs(runs["best"].to_numpy(dtype=float))
-    goal = _goal(entries, scale)
-    target, phrase = _target(runs["cost"], target, goal, scale.measure)
+    parts = _parts(entries)
+    runs = pd.concat([part.runs for part in parts], ignore_index=True)
+    measure, goal = parts[0].scale.measure, _goal(parts)
+    target, phrase = _target(runs["cost"], target, goal, measure)
     grid = np.unique(np.linspace(0, runs["evaluations"].max(), CURVE_POINTS + 1)[1:].round())
+    levels = [target, goal, *anytime.targets(runs["cost"], is_error=measure == "error")]
 
-    bands, times = [], []
-    for entry, table in zip(entries, tables, strict=True):
-        files = [entry.folder.file("traces", seed) for seed in table["seed"]]
+    curves, times, calls = defaultdict(list), [], defaultdict[str, Counter[str]](Counter)
+    for part in parts:
+        calls[part.entry.setting].update(_calls(part.entry.folder))
+        files = [part.entry.folder.file("traces", seed) for seed in part.runs["seed"]]
         if all(file.exists() for file in files):
-            band, reached = _follow(files, table, grid, scale, [scale.best(target), scale.best(goal)])
-            bands.append(band.assign(setting=entry.setting))
-            times += reached
+            for curve, reached in _follow(files, part, grid, levels):
+                curves[part.entry.setting].append(curve)
+                times.append(reached)
+    hits = None
     if len(times) == len(runs):
-        runs[["time_to_target", "time_to_solve"]] = times
+        runs[["time_to_target", "time_to_solve"]], hits = np.array(times)[:, :2], np.array(times)[:, 2:]
     elif all(entry.folder.config.get("target") is not None for entry in entries):  # they stop when solved
         runs["time_to_solve"] = runs["evaluations"].where(runs["cost"] <= goal)
         if target == goal:
             runs["time_to_target"] = runs["time_to_solve"]
-    shares = {entry.setting: shares for entry in entries if (shares := _shares(entry.folder))}
+    bands = [_band(grid, np.array(own)).assign(setting=setting) for setting, own in curves.items()]
+    shares = {
+        setting: {operator: count / own.total() for operator, count in own.items() if count}
+        for setting, own in calls.items()
+        if own.total()
+    }
     return Evidence(
         runs,
-        scale.measure,
+        measure,
         pd.concat(bands, ignore_index=True) if bands else pd.DataFrame(columns=["setting", "diversity"]),
         pd.DataFrame(list(shares.values()), index=list(shares)).fillna(0.0),
         phrase,
+        hits,
     )
 
 
-@dataclass(frozen=True)
-class _Scale:
-    """What is compared: the error where the optimum is known, and else the cost as it is."""
-
-    measure: str = "cost"
-    optimum: float = 0.0
-    tolerance: float = 0.0
-
-    @classmethod
-    def of(cls, runs: pd.DataFrame) -> "_Scale":
-        if "error" not in runs or not np.isfinite(runs["error"]).any():
-            return cls()
-        best = runs.loc[runs["error"].abs().idxmin()]  # its difference loses the fewest digits
-        return cls("error", best["best"] - best["error"], SOLVED)
-
-    def costs(self, bests: np.ndarray) -> np.ndarray:
-        return np.where(abs(bests - self.optimum) <= self.tolerance, 0.0, bests - self.optimum)
-
-    def best(self, cost: float) -> float:
-        """The highest `best` that has this cost or less, allowing for the rounding of the sum."""
-        return (
-            (cost or self.tolerance) + self.optimum + (math.ulp(cost + self.optimum) if self.optimum else 0)
-        )
+def gather_by_problem(entries: Sequence[Named], target: float | None = None) -> dict[str, Evidence]:
+    return {problem: gather(own, target) for problem, own in by_problem(entries).items()}
 
 
-def _goal(entries: Sequence[Named], scale: _Scale) -> float:
+class _Part(NamedTuple):
+    entry: Named
+    runs: pd.DataFrame
+    scale: Scale
+
+
+def _parts(entries: Sequence[Named]) -> list[_Part]:
+    """Each folder's runs, with their `cost`. Every instance of a function has an optimum of its own."""
+    tables, by_instance = [entry.folder.runs() for entry in entries], defaultdict(list)
+    for entry, runs in zip(entries, tables, strict=True):
+        by_instance[entry.instance].append(runs)
+    scales = {instance: Scale.of(pd.concat(own, ignore_index=True)) for instance, own in by_instance.items()}
+    parts = []
+    for entry, runs in zip(entries, tables, strict=True):
+        scale = scales[entry.instance]
+        costs = scale.costs(runs["best"].to_numpy(dtype=float))
+        runs = runs.assign(setting=entry.setting, kmeans_start=entry.folder.kmeans_start, cost=costs)
+        parts.append(_Part(entry, runs, scale))
+    return parts
+
+
+def _goal(parts: Sequence[_Part]) -> float:
     """The cost at which a run has solved the problem: the highest that ends a run, or else the optimum."""
-    ends = [end for entry in entries if (end := entry.folder.config.get("target")) is not None]
-    if ends:
-        return float(scale.costs(np.array(max(ends))))
-    return 0.0 if scale.measure == "error" else -sys.float_info.max
+    ends = [
+        float(part.scale.costs(np.array(end)))
+        for part in parts
+        if (end := part.entry.folder.config.get("target")) is not None
+    ]
+    return max(ends, default=0.0 if parts[0].scale.measure == "error" else -sys.float_info.max)
 
 
 def _target(costs: pd.Series, chosen: float | None, goal: float, measure: str) -> tuple[float, str]:
@@ -130,32 +136,35 @@ def _target(costs: pd.Series, chosen: float | None, goal: float, measure: str) -
 
 
 def _follow(
-    files: list[Path], runs: pd.DataFrame, grid: np.ndarray, scale: _Scale, levels: list[float]
-) -> tuple[pd.DataFrame, list[list[float]]]:
-    """The quartiles of one setting's best and diversity on the grid, and each run's time to each level."""
-    curves, times = np.empty((2, len(files), len(grid))), []
-    for k, (file, best, spent) in enumerate(zip(files, runs["best"], runs["evaluations"], strict=True)):
-        trace = sample_trace(file, ["evaluation", "best", "diversity"], 10 * CURVE_POINTS, levels)
+    files: list[Path], part: _Part, grid: np.ndarray, levels: list[float]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each run, its best and its diversity on the grid, and its time to each level."""
+    bests = list(map(part.scale.best, levels))
+    for file, best, spent in zip(files, part.runs["best"], part.runs["evaluations"], strict=True):
+        trace = sample_trace(file, ["evaluation", "best", "diversity"], 10 * CURVE_POINTS, bests)
         if not len(trace["best"]):  # the first population was all that the run made
             trace = dict(zip(trace, np.array([[spent], [best], [np.nan]]), strict=True))
-        times.append([next(iter(trace["evaluation"][trace["best"] <= level]), np.nan) for level in levels])
-        rows = np.searchsorted(trace["evaluation"], grid, "right") - 1
-        values = [scale.costs(trace["best"][rows]), trace["diversity"][rows]]
-        curves[:, k] = np.where(rows >= 0, values, np.nan)
-    band, last = {"evaluation": grid}, len(files) - 1
-    # Order statistics, because interpolating between infinite costs gives NaN.
-    for name, ordered in zip(("best", "diversity"), np.sort(curves, axis=1), strict=True):
-        band[name] = ordered[last // 2] / 2 + ordered[(last + 1) // 2] / 2
-        band[f"{name}_low"], band[f"{name}_high"] = ordered[round(last / 4)], ordered[last - round(last / 4)]
-    return pd.DataFrame(band), times
+        values = [part.scale.costs(trace["best"]), trace["diversity"]]
+        times = np.append(trace["evaluation"], np.nan)[_first_rows(trace["best"], bests)]
+        yield anytime.on_grid(trace["evaluation"], np.array(values), grid), times
 
 
-def _shares(folder: ResultFolder) -> dict[str, float]:
-    """Each operator's part of the calls of all the folder's runs."""
+def _first_rows(bests: np.ndarray, levels: Sequence[float]) -> np.ndarray:
+    """The first row that has reached each level, or the number of rows if none has."""
+    return np.searchsorted(-bests, np.negative(levels))
+
+
+def _band(grid: np.ndarray, curves: np.ndarray) -> pd.DataFrame:
+    columns = anytime.quartiles("best", curves[:, 0]) | anytime.quartiles("diversity", curves[:, 1])
+    return pd.DataFrame({"evaluation": grid} | columns)
+
+
+def _calls(folder: ResultFolder) -> Counter[str]:
+    """Each operator's calls in all the folder's runs."""
     calls: Counter[str] = Counter()
     for file in filter(Path.exists, (folder.file("operators", seed) for seed in folder.seeds())):
         with _parquet(file) as history:
             table = history.read(["operator", "calls"], use_threads=False)
             most = table.group_by("operator", use_threads=False).aggregate([("calls", "max")]).to_pydict()
         calls.update(dict(zip(most["operator"], most["calls_max"], strict=True)))
-    return {operator: count / calls.total() for operator, count in calls.items() if count}
+    return calls

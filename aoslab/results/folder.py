@@ -1,12 +1,15 @@
 """Read a result folder."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import yaml
+
+from aoslab.keys import natural_order
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,8 +22,10 @@ SUFFIXES = {
     "operators": ".parquet",
     "snapshots": ".parquet",
     "moves": ".parquet",
+    "individuals": ".parquet",
 }
 SWEEP_MARK = "sweep.yaml"
+TUNING_MARK = "tuning.yaml"
 _NUMBERS = re.compile(r"(?:[-+.,0-9eE]|inf|nan)*")
 _RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?")
 
@@ -79,11 +84,11 @@ class ResultFolder:
         return pd.read_csv(self.path / "runs.csv", engine="pyarrow")  # pandas 2's own misreads last digits
 
     def file(self, kind: str, seed: int) -> Path:
-        """Where a seed's `best`, `traces`, `operators`, `snapshots` or `moves` are, if they were kept."""
+        """Where a seed's file is, if it was kept. `kind` is one of the names in `keep`, such as `best`."""
         return seed_file(self.path, kind, seed)
 
     def table(self, kind: str, seed: int, columns: list[str] | None = None) -> "pd.DataFrame | None":
-        """A seed's `traces`, `operators`, `snapshots` or `moves`. None if they were not kept."""
+        """A seed's `traces`, `operators`, `snapshots`, `moves` or `individuals`. None if not kept."""
         import pandas as pd
 
         file = self.file(kind, seed)
@@ -97,12 +102,21 @@ class ResultFolder:
 
 
 def find(paths: Iterable[str | Path]) -> list[ResultFolder]:
-    """The result folders among `paths`, once each. A sweep's folder stands for those that it holds."""
+    """The result folders among `paths`, once each. Any other folder stands for those that it holds."""
     found: dict[Path, Path] = {}
     for path in map(Path, paths):
-        inside = [path / "config.yaml"] if (path / "config.yaml").exists() else path.glob("*/config.yaml")
-        found |= {folder.resolve(): folder for folder in sorted(file.parent for file in inside) or [path]}
+        found |= {folder.resolve(): folder for folder in list(_result_folders(path, set())) or [path]}
     return [ResultFolder(folder) for folder in found.values()]
+
+
+def _result_folders(path: Path, seen: set[Path]) -> Iterator[Path]:
+    if (path / "config.yaml").exists():
+        yield path
+    elif path.is_dir() and path.resolve() not in seen:  # links may form a circle
+        seen.add(path.resolve())
+        for name in sorted(os.listdir(path), key=natural_order):
+            if not name.startswith("."):
+                yield from _result_folders(path / name, seen)
 
 
 def seed_file(folder: Path, kind: str, seed: int) -> Path:

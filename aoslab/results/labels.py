@@ -7,14 +7,14 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from analysis import wording
-from aoslab.keys import GROUPS, flattened, key_of
+from aoslab.keys import BOOKKEEPING, GROUPS, flattened, in_full, key_of, natural_order
 from aoslab.results.folder import ResultFolder
 
-BOOKKEEPING = {"seed", "runs", "keep", "jobs", "out", "choices"}
 ALWAYS_IN_A_SETTINGS_NAME = ("budget", "time_limit")
 _PLACES = {group: place for place, group in enumerate(("preset", *GROUPS))}
 ALWAYS_IN_A_PROBLEMS_NAME = ("problem.function", "problem.objective", "problem.setup")
 _MAIN_KEYS = ("operators", "selector", "gain", "replacement", "population", "offspring")
+_NOT_IN_A_NAME = (*BOOKKEEPING, "keep", "choices")
 FILE_KEYS = ("problem.path", "problem.sha256")
 
 Keys = dict[str, Any]
@@ -22,44 +22,76 @@ Keys = dict[str, Any]
 
 @dataclass(frozen=True)
 class Named:
-    """`keys` holds the folder's values of the keys that tell the folders apart."""
+    """`keys` holds the folder's values of the keys that tell the folders apart.
+
+    Folders that differ only in their `instance` of a BBOB function have the same problem and setting.
+    """
 
     folder: ResultFolder
     problem: str
     setting: str
     keys: Keys
+    instance: int | None = None
 
 
 def name(folders: Sequence[ResultFolder]) -> list[Named]:
-    """Folders of one problem get one problem name, and no two of them the same setting name."""
+    """Name the folders, and sort them by problem. No two on one instance get the same setting name."""
     keys = [flat_keys(folder) for folder in folders]
     of_problem = [{key: value for key, value in own.items() if _group(key) == "problem"} for own in keys]
     of_setting = [{key: value for key, value in own.items() if _group(key) != "problem"} for own in keys]
+    instances = [own.pop("problem.instance") if own.get("problem") == "bbob" else None for own in of_problem]
     problems = _problem_names(of_problem)
-    typed = {key_of(text) for folder in folders for text in folder.overrides}
-    telling = _telling_keys(
-        of_setting, typed | ({"operators.algorithm"} if "algorithm" in typed else set()), problems
-    )
-    settings = [_phrase(own, telling) for own in of_setting]
+    settings = _setting_names(folders, of_setting, problems)
     releases = [lambda f: f"(aoslab {f.package_version})"] * (len({f.package_version for f in folders}) > 1)
     for tiebreak in (*releases, lambda f: f"seed={f.config.get('seed')}", lambda f: f"({f.path})"):
-        counts = Counter(zip(problems, settings, strict=True))
-        clashing = {setting for (_, setting), count in counts.items() if count > 1}
+        counts = Counter(zip(problems, instances, settings, strict=True))
+        clashing = {setting for (_, _, setting), count in counts.items() if count > 1}
         settings = [
             f"{setting} {tiebreak(folder)}".strip() if setting in clashing else setting
             for setting, folder in zip(settings, folders, strict=True)
         ]
     columns = [key for key in _all_keys(keys) if _varies(keys, key) and key != "problem"]
-    return [
-        Named(folder, problem, setting or "default", {key: own.get(key) for key in columns})
-        for folder, problem, setting, own in zip(folders, problems, settings, keys, strict=True)
+    entries = [
+        Named(folder, problem, setting or "default", {key: own.get(key) for key in columns}, instance)
+        for folder, problem, setting, own, instance in zip(
+            folders, problems, settings, keys, instances, strict=True
+        )
     ]
+    return sorted(entries, key=lambda entry: natural_order(entry.problem))
 
 
-def unnamed_differences(by_problem: Iterable[Sequence[Named]]) -> list[str]:
+def _setting_names(folders: Sequence[ResultFolder], keys: Sequence[Keys], problems: list[str]) -> list[str]:
+    """A label stands alone, unless several settings share it."""
+
+    def telling(places: Sequence[int]) -> list[str]:
+        typed = {in_full(key_of(text)) for place in places for text in folders[place].overrides}
+        return _telling_keys([keys[place] for place in places], typed, [problems[place] for place in places])
+
+    by_label = defaultdict(list)
+    names: dict[int, str] = {}
+    for place, folder in enumerate(folders):
+        by_label[folder.config.get("label")].append(place)
+    for label, places in by_label.items():
+        is_alone = label and len({problems[place] for place in places}) == len(places)
+        shown = [] if is_alone else telling(places)
+        if not (label or shown) and len(by_label) > 1:
+            shown = telling(range(len(folders)))
+        names |= {place: f"{label or ''} {_phrase(keys[place], shown)}".strip() for place in places}
+    return [names[place] for place in range(len(folders))]
+
+
+def by_problem(entries: Iterable[Named]) -> dict[str, list[Named]]:
+    problems: dict[str, list[Named]] = {}
+    for entry in entries:
+        problems.setdefault(entry.problem, []).append(entry)
+    return problems
+
+
+def unnamed_differences(problems: Iterable[Sequence[Named]]) -> list[str]:
     """The main keys that differ between one problem's settings only because another key has brought them."""
     unnamed = set()
-    for entries in by_problem:
+    for all_entries in problems:
+        entries = [entry for entry in all_entries if not entry.folder.config.get("label")]
         named = {word.partition("=")[0] for entry in entries for word in entry.setting.split()}
         keys = [flat_keys(entry.folder) for entry in entries]
         unnamed |= {key for key in _MAIN_KEYS if key not in named and _varies(keys, key)}
@@ -69,7 +101,7 @@ def unnamed_differences(by_problem: Iterable[Sequence[Named]]) -> list[str]:
 def flat_keys(folder: ResultFolder) -> Keys:
     """The configuration as it would be typed: `selector` is the choice, and `selector.c` a parameter."""
     keys = dict(folder.config.get("choices", {}))
-    for key, value in flattened({k: v for k, v in folder.config.items() if k not in BOOKKEEPING}).items():
+    for key, value in flattened({k: v for k, v in folder.config.items() if k not in _NOT_IN_A_NAME}).items():
         if not key.endswith("._target_") or key.count(".") > 1:  # a part's class follows from its choice
             keys[key] = f"[{','.join(map(str, value))}]" if isinstance(value, list) else value
     return keys | {f"{part}.sha256": digest[:12] for part, digest in folder.inputs.items()}

@@ -10,7 +10,7 @@ from aoslab.results.labels import Named, name
 if TYPE_CHECKING:
     import pandas as pd
 
-TABLES = ("runs", "traces", "operators", "snapshots")
+TABLES = ("runs", "traces", "operators", "snapshots", "moves", "individuals")
 
 
 def load(*folders: str | Path, table: str = "runs") -> "pd.DataFrame":
@@ -23,10 +23,10 @@ def load(*folders: str | Path, table: str = "runs") -> "pd.DataFrame":
     Parameters
     ----------
     *folders
-        Result folders, or folders of sweeps.
+        Result folders, sweeps, or folders that hold those.
     table
-        `"runs"` gives a row for each run. `"traces"`, `"operators"` and `"snapshots"` give all the rows of
-        those files.
+        `"runs"` gives a row for each run. A kind of table in `keep`, such as `"traces"`, gives all the rows
+        of those files. Traces also get the `error` of their best, if the optimum is known.
     """
     import pandas as pd
 
@@ -57,7 +57,12 @@ def finished(paths: Iterable[str | Path]) -> list[Named]:
 def _seed_tables(entry: Named, kind: str) -> "pd.DataFrame":
     import pandas as pd
 
+    from aoslab.results.scale import Scale
+
     tables = {seed: entry.folder.table(kind, seed) for seed in entry.folder.seeds()}
     if all(table is None for table in tables.values()):
         raise ValueError(f"{entry.folder.path} has no {kind}: its experiment did not keep them")
-    return pd.concat(tables, names=["seed"]).reset_index("seed").reset_index(drop=True)
+    rows = pd.concat(tables, names=["seed"]).reset_index("seed").reset_index(drop=True)
+    if kind == "traces" and (scale := Scale.of(entry.folder.runs())).measure == "error":
+        rows["error"] = scale.costs(rows["best"].to_numpy())
+    return rows

@@ -27,7 +27,7 @@ def publish(folder: Path, files: dict[str, bytes]) -> None:
         written[name] = [_digest(content), *filter(None, [_digest_of(folder / name)])]
     write_whole(folder / _RECORD, json.dumps(written, indent=0))
     for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, content, to_disk=False)
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from analysis.diagnosis import to_the_end
 from analysis.report import one_run
 from analysis.report.comparison import setting_sections
-from analysis.report.page import Page, Section, Table
+from analysis.report.page import Page, Section
+from analysis.report.table import Table
 from analysis.wording import OLDER_START, count, exact, number
 from aos import Track
 from aoslab.keys import Config

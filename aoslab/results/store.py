@@ -17,6 +17,7 @@ import yaml
 from filelock import FileLock
 
 from aoslab import user_code
+from aoslab.keys import BOOKKEEPING
 from aoslab.results.durable import force_to_disk, write_whole
 from aoslab.results.folder import FORMAT_VERSION, SWEEP_MARK, ResultFolder, run_lines, seed_file
 
@@ -98,14 +99,14 @@ class SeedFiles:
         self._store, self._header, self._seed = store, header, seed
         self._keep = header["config"]["keep"]
         self._partial: dict[str, Path] = {}
-        self._trace: Any = None
+        self._writers: dict[str, Any] = {}
 
     def __enter__(self) -> "SeedFiles":
         return self
 
     def __exit__(self, *error: object) -> None:
         with suppress(OSError):
-            self._close_trace()
+            self._close_writers()
         for file in self._partial.values():
             file.unlink(missing_ok=True)
 
@@ -124,17 +125,24 @@ class SeedFiles:
             return
         columns = {name: pa.array(column, from_pandas=False) for name, column in chunk.items()}
         table = pa.table(columns | {"operator": columns["operator"].cast(pa.string())})
-        self._trace = self._trace or pq.ParquetWriter(
-            pa.OSFile(str(self._hidden("traces")), "wb"),
-            table.schema,
-            compression="zstd",
-            use_dictionary=["operator"],
-            column_encoding={"evaluation": "DELTA_BINARY_PACKED"},
-        )
-        self._trace.write_table(table)
+        self._append("traces", table, dictionary=["operator"])
+
+    def add_individuals(self, chunk: pa.Table) -> None:
+        self._append("individuals", chunk, dictionary=[])
+
+    def _append(self, kind: str, table: pa.Table, dictionary: list[str]) -> None:
+        if kind not in self._writers:
+            self._writers[kind] = pq.ParquetWriter(
+                pa.OSFile(str(self._hidden(kind)), "wb"),
+                table.schema,
+                compression="zstd",
+                use_dictionary=dictionary,
+                column_encoding={"evaluation": "DELTA_BINARY_PACKED"},
+            )
+        self._writers[kind].write_table(table.cast(self._writers[kind].schema))
 
     def commit(self, row: dict[str, float]) -> None:
-        self._close_trace()
+        self._close_writers()
         folder = self._store.path
         for file in self._partial.values():
             force_to_disk(file)
@@ -158,11 +166,11 @@ class SeedFiles:
         self._partial[kind] = self._store.path / f".{self._seed}.{uuid.uuid4().hex}.partial"
         return self._partial[kind]
 
-    def _close_trace(self) -> None:
-        trace, self._trace = self._trace, None
-        if trace:
-            trace.close()
-            trace.where.close()
+    def _close_writers(self) -> None:
+        while self._writers:
+            _, writer = self._writers.popitem()
+            writer.close()
+            writer.where.close()
 
 
 def as_yaml(values: Any) -> str:
@@ -189,7 +197,7 @@ def identity(config: dict[str, Any]) -> dict[str, Any]:
     """The values, by dotted key, that two commands must share for their seeds to go in one folder."""
     values: dict[str, Any] = {}
     for key, value in config.items():
-        if key not in ("choices", "seed", "runs", "jobs", "out"):
+        if key not in ("choices", *BOOKKEEPING):
             values |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
     return values
 

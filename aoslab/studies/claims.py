@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from analysis.report.page import Section, Table
+from analysis.report.page import Section
+from analysis.report.table import Table
 from analysis.wording import number
 
 HOLDS, PARTLY, DOES_NOT, UNTESTED = "holds", "partly", "does not", "not tested"

@@ -2,26 +2,22 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.comparison.landscape import loess
 from analysis.plots import style
-from analysis.plots.behaviour import FD, GD, draw_places
-from analysis.report.page import Plot, Section, Table
+from analysis.plots.behaviour import FD, GD, draw_landscape, draw_places
+from analysis.report.page import Plot, Section
+from analysis.report.table import Table
 from aoslab.studies.dependency_claims import (
     FOUR_FUNCTIONS,
     LANDSCAPES,
-    PLANE,
     RATES,
     Results,
     by_pressure,
     two_dozen,
 )
 
-GRID = 60
-REACH = 0.07  # a landscape is drawn only this near an algorithm, as a part of each axis
 PERFORMANCE = "mean log10 error (lower is better)"
 
 
@@ -119,7 +115,7 @@ def performance(results: Results, smooth: bool) -> Figure:
     for axes, function in zip(row, LANDSCAPES, strict=True):
         points = results.landscape(function)
         if smooth:
-            colours = axes.contourf(*_surface(points), levels=12, cmap="viridis_r")
+            colours = draw_landscape(axes, points, points["log_error"], reach=0.07, levels=12)
             axes.scatter(points["fd"], points["gd"], 4, "white", edgecolors=style.INK, linewidths=0.3)
         else:
             colours = axes.scatter(
@@ -128,12 +124,3 @@ def performance(results: Results, smooth: bool) -> Figure:
         figure.colorbar(colours, label=PERFORMANCE, aspect=30).outline.set(linewidth=0)
         axes.set(title=f"F{function}", xlabel=FD, ylabel=GD)
     return figure
-
-
-def _surface(points: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    places = points[PLANE].to_numpy()
-    low, size = places.min(axis=0), np.ptp(places, axis=0)
-    x, y = np.meshgrid(*(low + size * np.linspace(-0.03, 1.03, GRID)[:, None]).T)
-    grid = np.column_stack([x.ravel(), y.ravel()])
-    near = np.linalg.norm((grid[:, None] - places) / size, axis=2).min(axis=1) <= REACH
-    return x, y, np.where(near, loess(places, points["log_error"], grid), np.nan).reshape(x.shape)

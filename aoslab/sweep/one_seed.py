@@ -1,28 +1,34 @@
 """Run one seed of an experiment, and turn its search into files."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from aos.compiled.clock import running_time
 from aoslab.experiment import Setup, build
+from aoslab.experiment.individuals import Individuals
 from aoslab.experiment.own_solution import OwnSolution
 from aoslab.experiment.problems import solution
 from aoslab.results.store import Header, SeedFiles, Store
 from aoslab.user_code import watching_imports
 from ea import Search, Trace
 from ea.evolution import operator_history, run
-from ea.stop import limits
+from ea.stop import Stop, limits
 
 
-def run_seed(store: Store, header: Header, seed: int, watch: Callable[[Search], None]) -> None:
+def run_seed(
+    store: Store, header: Header, seed: int, watch: Callable[[Search], None], stops: Sequence[Stop] = ()
+) -> None:
     """Run one seed, and add its files to the folder. `watch` is shown the search before it starts."""
     with SeedFiles(store, header, seed) as files:
         with watching_imports(header["inputs"].keys() - {"problem"}):
             setup = build(header["config"])
             search = setup.search(seed, trace=Trace(files.add_trace))
             watch(search)
+            individuals = Individuals(search, files.add_individuals)
+            finish_step = individuals.finish_step if "individuals" in header["config"]["keep"] else None
             started = running_time()
-            run(search, limits(**setup.limits))
+            run(search, [*limits(**setup.limits), *stops], finish_step)
+            individuals.flush()
         _finish(files, setup, search, seconds=running_time() - started)
 
 

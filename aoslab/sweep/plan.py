@@ -14,18 +14,17 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf
 
 from aoslab import user_code
-from aoslab.configuration.composition import compose, for_hydra, typed
+from aoslab.configuration.composition import compose, for_hydra
 from aoslab.configuration.hydra_keys import launcher_of
 from aoslab.configuration.hydra_loader import Sources
-from aoslab.configuration.overrides import expand, text_of
+from aoslab.configuration.overrides import text_of
+from aoslab.configuration.sweeps import expand, labelled, settings_of, with_sweep_in_files
 from aoslab.experiment import check
 from aoslab.experiment.nodes import locate, targets
-from aoslab.keys import Config, key_of
+from aoslab.keys import BOOKKEEPING, Config, is_about_problem, key_of
 from aoslab.results import FORMAT_VERSION, PACKAGE_VERSION, SWEEP_MARK
 from aoslab.results.durable import write_whole
 from aoslab.results.store import Header, Store, as_yaml, identity, is_taken, make_folder
-
-_BOOKKEEPING = ("seed", "runs", "jobs", "out")
 
 
 @dataclass
@@ -49,7 +48,7 @@ class Experiment:
             "package_version": PACKAGE_VERSION,
             "inputs": inputs(self.config),
             "loaded": {},
-            "overrides": [text for text in self.overrides if key_of(text) not in _BOOKKEEPING],
+            "overrides": [text for text in self.overrides if key_of(text) not in BOOKKEEPING],
             **({"config_dir": str(self.config_dir)} if self.config_dir else {}),
             "config": {key: value for key, value in self.config.items() if key not in ("jobs", "out")},
         }
@@ -101,34 +100,30 @@ class Plan:
 
 
 def make_plan(overrides: Sequence[str], sources: Sources, multirun: bool) -> Plan:
-    settings, swept = expand(overrides, sources) if multirun else ([list(overrides)], [])
-    # A user's YAML file may hold the sweep.
-    hydra_config = sources.with_hydra(for_hydra(settings[0], sources))
-    hydra = hydra_config.hydra
-    mode = "MULTIRUN" if multirun else getattr(hydra.mode, "name", None)
-    if hydra.sweeper.params and not mode:
-        raise ValueError(
-            "hydra.sweeper.params holds a sweep: add -m, or set hydra.mode to MULTIRUN or to RUN"
-        )
-    if mode == "MULTIRUN":
-        overrides = [*(f"{key}={value}" for key, value in (hydra.sweeper.params or {}).items()), *overrides]
-        settings, swept = expand(overrides, sources)
+    overrides, multirun = with_sweep_in_files(overrides, sources, multirun)
+    combinations, swept = expand(overrides, sources) if multirun else ([overrides], [])
     for key in swept:
         if key.startswith("hydra") or key == "jobs":
             raise ValueError(f"a sweep cannot vary {key}")
-    configs = [compose(setting, sources) for setting in settings]
-    swept = sorted(set(swept) - set(_BOOKKEEPING))
+    settings = settings_of(combinations, sources)
+    first, swept = settings[0], sorted(set(swept) - set(BOOKKEEPING))
+    if not all(map(is_about_problem, swept)) and "," in (labels := first.config["label"] or ""):
+        settings = labelled(settings, [label.strip() for label in labels.split(",")])
     named = [] if sources.name == "config" else [sources.name]
-    if (out := configs[0]["out"]) is None:
-        shown = overrides if swept else _effective(settings[0], sources, configs[0])
-        out = _default_out([*named, *shown], swept, configs[0])
-    out = Path(out)
-    folders = [out / _folder_name([o for o in setting if key_of(o) in swept]) for setting in settings]
+    if (out := first.config["out"]) is None:
+        shown = overrides if swept else _effective(first.overrides, sources, first.config)
+        out = _default_out([*named, *shown], swept, first.config)
     experiments = [
-        Experiment(config, folder, typed(setting, sources), sources.directory)
-        for config, folder, setting in zip(configs, folders, settings, strict=True)
+        Experiment(
+            setting.config,
+            Path(out, folder_name([text for text in setting.overrides if key_of(text) in swept])),
+            setting.typed,
+            sources.directory,
+        )
+        for setting in settings
     ]
-    return Plan(experiments, out, list(overrides), sources, hydra_config)
+    hydra_config = sources.with_hydra(for_hydra(first.overrides, sources))
+    return Plan(experiments, Path(out), overrides, sources, hydra_config)
 
 
 def check_all(experiments: list[Experiment]) -> None:
@@ -159,36 +154,32 @@ def _effective(overrides: Sequence[str], sources: Sources, config: Config) -> li
     for override in overrides:
         others = [other for other in kept if other != override]
         with suppress(ValueError):
-            if key_of(override) not in _BOOKKEEPING and identity(compose(others, sources)) == identity(
-                config
-            ):
+            if key_of(override) not in BOOKKEEPING and identity(compose(others, sources)) == identity(config):
                 kept = others
     return kept
 
 
+def default_out(kind: str, varied: list[str], overrides: Sequence[str]) -> Path:
+    """For a sweep or a tuning. The same command finds its folder again, and any other gets a new one."""
+    groups = ",".join(sorted({key.partition(".")[0] for key in varied}))
+    return Path("results", f"{kind}-{_plain(groups)}-{digest([varied, sorted(overrides), PACKAGE_VERSION])}")
+
+
 def _default_out(overrides: Sequence[str], swept: list[str], first: Config) -> Path:
-    """The same command finds its folder again, and any other gets a new one."""
-    varied = {key.partition(".")[0] for key in swept}
     shown = [
-        text
-        for text in overrides
-        if key_of(text) not in _BOOKKEEPING and not key_of(text).startswith("hydra")
+        text for text in overrides if key_of(text) not in BOOKKEEPING and not key_of(text).startswith("hydra")
     ]
     if swept:
-        shared = sorted(text for text in shown if key_of(text) not in swept)
-        return Path(
-            "results",
-            f"sweep-{_plain(','.join(sorted(varied)))}-{_digest([swept, shared, PACKAGE_VERSION])}",
-        )
+        return default_out("sweep", swept, [text for text in shown if key_of(text) not in swept])
     name = _plain(",".join(map(_short, sorted(shown)))) or "default"
-    return Path("results", f"{name}-{_digest([identity(first), inputs(first), PACKAGE_VERSION])}")
+    return Path("results", f"{name}-{digest([identity(first), inputs(first), PACKAGE_VERSION])}")
 
 
-def _folder_name(overrides: list[str]) -> str:
+def folder_name(overrides: list[str]) -> str:
     """Readable where it can be, and never the same for two settings."""
     exact = ",".join(sorted(text.lstrip("+") for text in overrides)).replace("pi/", "pi_")
     name = _plain(",".join(sorted(map(_short, overrides))))
-    return name if name == exact else f"{name}-{_digest(exact)}"
+    return name if name == exact else f"{name}-{digest(exact)}"
 
 
 def _short(override: str) -> str:
@@ -202,5 +193,5 @@ def _plain(text: str) -> str:
     return re.sub(r"[^\w.,=-]+", "_", text).encode()[:100].decode(errors="ignore").rstrip("._")
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:8]
+def digest(value: object, digits: int = 8) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:digits]

@@ -35,6 +35,7 @@ class Bar:
         )
         self._task = self._progress.add_task("Checking the settings", total=None)
         self._search: Search | None = None
+        self.heading = ""
         self._done = self._total = 0
         self._said_compiling = False
 
@@ -55,7 +56,7 @@ class Bar:
         if self._total:
             search = self._search
             part = (search.evaluations / search.budget or search.elapsed) if search else 0
-            text = f"{self._done:,} of {self._total:,} runs"
+            text = f"{self.heading}{self._done:,} of {self._total:,} runs"
             self._progress.update(
                 self._task, description=text, total=self._total, completed=self._done + part
             )

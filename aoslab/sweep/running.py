@@ -23,6 +23,10 @@ class Tally(NamedTuple):
     finished: int
     failed: int
 
+    def sentence(self) -> str:
+        counts = {"finished": self.finished, "found from before": self.found, "failed": self.failed}
+        return f"Runs: {', '.join(f'{count:,} {what}' for what, count in counts.items() if count)}."
+
 
 def run_sweep(settings: Iterable[Sequence[str]], jobs: int | None = None) -> list[Path]:
     """Run the missing seeds of a list of settings, and return their result folders. It writes no page.

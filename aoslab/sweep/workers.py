@@ -3,9 +3,11 @@
 import errno
 import gc
 import os
+import time
 import traceback
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,15 +15,17 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from aos.processes import starting_workers, worker_initializer
+from aos.processes import QUEUEING_SECONDS, starting_workers, worker_initializer
 from aoslab.cli import spare_the_collector
 from aoslab.experiment.problems import solution
 from aoslab.results.store import Header, Store
 from aoslab.sweep.compilation import loading
 from aoslab.sweep.one_seed import run_seed
 from aoslab.sweep.plan import inputs
+from aoslab.sweep.short_runs import Pace, WorthWorkers
 from aoslab.user_code import imported_digests, search_working_directory_last
 from ea import Search
+from ea.stop import Stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,23 +47,43 @@ def locally(
     watch: Watch | None = None,
     meanwhile: Meanwhile = None,
 ) -> Iterator[Outcome]:
-    """Run tasks on `jobs` cores, or on all.
+    """Run tasks on `jobs` cores. By default that is all, unless they would end sooner here.
 
     `watch` is shown the searches of this process. If workers run them instead, it calls `meanwhile`.
     """
+    workers = 1
     if jobs != 1 and len(tasks) > 1:
         from joblib import cpu_count
 
-        if (workers := min(jobs or cpu_count(), len(tasks))) > 1:
-            yield from _in_workers(tasks, workers, meanwhile)
-            return
+        workers = min(jobs or cpu_count(), len(tasks))
+    if workers == 1:
+        yield from _here(tasks, watch)
+        return
+    done = 0
+    # A user's code may crash its process, which in a worker stops no other run.
+    if jobs is None and not any(map(_has_users_code, tasks)):
+        with suppress(WorthWorkers):
+            for outcome in _here(tasks, watch, Pace(len(tasks), workers)):
+                done += 1
+                yield outcome
+    if done < len(tasks):
+        yield from _in_workers(tasks[done:], workers, meanwhile)
+
+
+def _here(tasks: list[Task], watch: Watch | None, pace: Pace | None = None) -> Iterator[Outcome]:
     # As in a worker: a sum that is shared among threads may round otherwise.
     with threadpool_limits(1):
         for task in tasks:
-            yield task, _perform(task, watch)
+            yield task, _perform(task, watch, [pace] if pace else [])
+            if pace:
+                pace.next_run()
 
 
-def _perform(task: Task, watch: Watch | None = None) -> str:
+def _has_users_code(task: Task) -> bool:
+    return bool(task.header["inputs"].keys() - {"problem"})
+
+
+def _perform(task: Task, watch: Watch | None = None, stops: Sequence[Stop] = ()) -> str:
     """Run a seed, and return why it failed. Only a full disk, which would fail them all, is raised."""
     store, searches = Store(task.folder), []
 
@@ -72,7 +96,7 @@ def _perform(task: Task, watch: Watch | None = None) -> str:
         if inputs(task.header["config"]) != task.header["inputs"]:
             raise ValueError("an input file has changed since the experiment began")
         if store.missing(range(task.seed, task.seed + 1)):  # another process may have run it since
-            run_seed(store, task.header, task.seed, keep)
+            run_seed(store, task.header, task.seed, keep, stops)
     except (Exception, SystemExit) as error:
         if any(
             "submitit" in frame.f_globals.get("__name__", "")
@@ -151,6 +175,7 @@ def _dispatch(
             meanwhile()
     except BaseException as error:
         if outcomes:  # only from within its generator does joblib stop the workers
+            time.sleep(QUEUEING_SECONDS)
             outcomes.throw(error)
         raise
     return outcomes

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from aos import Controller
 from aos.checks import number, positive, whole
+from aos.notebook import outcome, view
 from aos.parts import Selector
 from aos.randomness import Seed
 from ea.evolution import operator_history, run
@@ -60,6 +61,10 @@ class Improvement:
     operators: "pd.DataFrame" = field(repr=False)
     trace: "pd.DataFrame" = field(repr=False)
     history: "pd.DataFrame" = field(repr=False)
+
+    def _repr_html_(self) -> str:
+        sentences = [*outcome(self.fun, self.nfev, self.x), f"The run ended because {self.message}."]
+        return view(sentences, self.operators)
 
 
 @dataclass(frozen=True)

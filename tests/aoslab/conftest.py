@@ -119,7 +119,7 @@ def aos(capsys):
 def run(aos, monkeypatch):
     """`aos run` with a small budget, in this process, and without its page, which takes most of the time."""
     monkeypatch.setattr(aoslab.commands.report, "write_run_report", lambda folder: [])
-    monkeypatch.setattr(aoslab.commands.report, "write_comparison", lambda folders, out: "")
+    monkeypatch.setattr(aoslab.commands.report, "write_comparison", lambda *arguments: "")
 
     def command(line="", status=0):
         ended = aos(f"run budget=200 jobs=1 out=out {line}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.optimize import OptimizeResult
 
+from aos.notebook import outcome, view
 from aos.parts import Floats
 from ea.evolution import run
 from ea.parts import Brood
@@ -30,6 +31,10 @@ class MinimizeResult(OptimizeResult):
         long = ("trace", "operators", "population", "population_energies")
         text = repr(OptimizeResult({name: value for name, value in self.items() if name not in long}))
         return f"{text}\n\n{self.operators.round(3)}" if "operators" in self else text
+
+    def _repr_html_(self) -> str:
+        sentences = [*outcome(self.fun, self.nfev, self.x), *filter(None, [self.get("message")])]
+        return view(sentences, self.get("operators"))
 
 
 class Minimisation:

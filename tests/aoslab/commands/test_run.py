@@ -30,7 +30,7 @@ def test_an_unknown_command_gets_one_line(aos):
     assert aos("runn") == (
         2,
         "",
-        "aos: there is no command 'runn': choose from run, report, diagnose, study, solve\n",
+        "aos: there is no command 'runn': choose from run, report, tune, diagnose, study, solve\n",
     )
 
 

@@ -201,7 +201,7 @@ def test_no_key_takes_a_wrong_type_and_no_value_gives_a_traceback(group, name):
     line = f"{context_of(group, name)} {group}={name}"
     config = composed(line)
     check(config)
-    keys = set(KEYS) - {"out"} if group == "preset" else {f"{group}.{key}" for key in config[group]}
+    keys = set(KEYS) - {"out", "label"} if group == "preset" else {f"{group}.{key}" for key in config[group]}
     for key in keys - {f"{group}._target_", "problem.args"}:
         for value in ("word", "[[word]]", "nan", "0", "-1", "1e30"):
             try:
@@ -275,3 +275,13 @@ def test_cfg_job_prints_every_value_and_runs_nothing(run):
     config = yaml.safe_load(run("selector=dmab --cfg job").out)
     assert config["selector"]["gamma"] == 3 and config["choices"]["impact"] == "mean"
     assert not Path("out").exists()
+
+
+def test_a_choice_on_hydras_search_path_brings_its_settings(here):
+    (here / "far/selector").mkdir(parents=True)
+    (here / "far/selector/bold.yaml").write_text("_target_: aos.DynamicBandit\nc: 3\nbrings: {population: 7}")
+    (here / "mine.yaml").write_text(
+        f"defaults: [config, override selector: bold, _self_]\nhydra: {{searchpath: ['file://{here}/far']}}"
+    )
+    config = compose([], Sources(".", "mine"))
+    assert (config["choices"]["selector"], config["selector"]["c"], config["population"]) == ("bold", 3, 7)

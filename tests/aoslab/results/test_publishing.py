@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import aoslab
-from analysis.report.page import Table
+from analysis.report.table import Table
 from aoslab.results.publishing import publish
 from aoslab.sweep.running import run_sweep
 

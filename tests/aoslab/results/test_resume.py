@@ -21,9 +21,9 @@ VERSION_1 = Path(__file__).with_name("version-1")
 def seeds_run(monkeypatch):
     seeds = []
 
-    def counted(store, header, seed, watch):
+    def counted(store, header, seed, *others):
         seeds.append(seed)
-        run_seed(store, header, seed, watch)
+        run_seed(store, header, seed, *others)
 
     monkeypatch.setattr(aoslab.sweep.workers, "run_seed", counted)
     return seeds
