@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from aos.checks import whole
 from aos.compiled import kernel
 
-Seed = int | np.random.SeedSequence | None
+Seed = int | np.random.SeedSequence | np.random.Generator | None
 State = NDArray[np.uint64]
 
 
@@ -35,7 +35,7 @@ class Stream(np.random.Generator):
 class Draws:
     """Uniform numbers for plain Python. Drawn in blocks, each takes a fifth of the time of `rng.random()`."""
 
-    def __init__(self, seed: Seed | np.random.Generator = None) -> None:
+    def __init__(self, seed: Seed = None) -> None:
         self._rng = seed if isinstance(seed, np.random.Generator) else Stream(seed)
         self._block: list[float] = []
 
@@ -48,6 +48,8 @@ class Draws:
 def seed_sequence(seed: Seed) -> np.random.SeedSequence:
     if isinstance(seed, np.random.SeedSequence):
         return seed
+    if isinstance(seed, np.random.Generator | np.random.RandomState):
+        return np.random.SeedSequence(int.from_bytes(seed.bytes(16)))
     return np.random.SeedSequence(None if seed is None else whole("seed", seed, low=0, high=math.inf))
 
 

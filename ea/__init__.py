@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ea.evolution import Result, evolve
+from ea.feasibility import feasible_first
 from ea.gains import (
     ChildGain,
     MatchedRecord,
@@ -47,6 +48,7 @@ __all__ = [
     "SurvivingMovement",
     "Trace",
     "evolve",
+    "feasible_first",
     "improve",
     "minimize",
     "select",

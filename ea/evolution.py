@@ -10,6 +10,7 @@ import numpy as np
 
 from aos import Controller
 from aos.notebook import most_used_first, outcome, view
+from ea.feasibility import outcome_of
 from ea.parts import Brood, Problem, Rows
 from ea.search import Search
 from ea.stop import Stop, limits
@@ -32,12 +33,15 @@ class Result:
         The evaluations that were made.
     search
         The `Search`, with its `controller` and its last `population`.
+    maxcv
+        Under constraints, the most by which `x` breaks one.
     """
 
     x: Rows
     fun: float
     nfev: int
     search: Search
+    maxcv: float = 0.0
 
     @cached_property
     def trace(self) -> "pd.DataFrame":
@@ -98,7 +102,8 @@ def evolve(
         )
     search = Search(problem, controller, budget=budget, **options)
     run(search, [*filter(None, [callback]), *limits(target, patience, time_limit)])
-    return Result(search.population.best_row, search.population.best_cost, search.evaluations, search)
+    cost, violation = outcome_of(problem, x := search.population.best_row, search.population.best_cost)
+    return Result(x, cost, search.evaluations, search, violation)
 
 
 def run(

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from ea.feasibility import INFEASIBLE
 from ea.parts import Brood
 from ea.population import Population
 
@@ -116,7 +117,7 @@ class Milestones:
             return False
         account.rewarded_at[size] = now
         lead = math.log(improvement) + _LATENESS_POWER * math.log(now)
-        if account.learns and self._lead < lead < math.inf:
+        if account.learns and self._lead < lead and improvement < INFEASIBLE:
             self._leader, self._lead = account, lead
         return True
 

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from numpy.typing import ArrayLike
 
 from aos.batch import Batch
-from aos.parts import Floats, Indices
+from aos.parts import Floats, Indices, Mask
 from aos.randomness import Stream
 from ea.population import Population, Rows
 
@@ -47,6 +47,8 @@ class Brood:
         False once the budget has cut the brood short. The operator's `learn` is then not called.
     charge
         How much of the budget the brood uses up, if that is more than its number of children.
+    repeats
+        Marks the children whose costs were remembered. They use no budget, and are not traced or observed.
     """
 
     rows: Rows
@@ -60,6 +62,7 @@ class Brood:
     theta: float = math.nan
     whole: bool = True
     charge: int = 0
+    repeats: Mask | None = None
 
     def cut(self, n: int) -> None:
         """Keep the first `n` children."""
@@ -76,6 +79,7 @@ class Problem(Protocol):
     - `prepare(rows) -> rows`: check and repair children before they are evaluated.
     - `genes(rows) -> array`: what an observer should see, if a row carries more than that.
     - `adopt_seed(seed)`: take the run's stream for noise.
+    - `is_constrained`: true if `evaluate` returns what `feasible_first` makes of costs and violations.
     """
 
     def sample(self, n: int, rng: Stream) -> Rows:
@@ -103,6 +107,7 @@ class Operator(Protocol):
     - `reset()`: forget an earlier run.
     - `adopt_seed(seed)`: take a random stream of its own from the run's seed.
     - `learn(brood)`: see its children's costs, once they have had their chance to enter the population.
+    - `under_constraints(problem)`: return the operator that takes its place if the problem has constraints.
     - `ready`: false while it cannot be called, as when it waits for costs.
 
     One that takes its parents whatever their cost sets `replaces_parent = True`. The search's default

@@ -17,6 +17,7 @@ from aos.checks import has_methods, whole
 from aos.parts import Floats, Indices
 from aos.pool import label_of
 from aos.randomness import Seed, Stream, child_seed, seed_sequence
+from ea.feasibility import costs_of, plain_gains
 from ea.gains import PopulationChange
 from ea.parts import BatchMaker, Brood, Gain, Problem, Replacement, Rows, Watcher
 from ea.population import Population
@@ -26,6 +27,7 @@ from ea.trace import Trace
 from ea.validation import check_diversity_target, count_children, count_failures, rows_like
 
 _SEARCH, _CONTROLLER, _NOISE, _OBSERVER, _REPLACEMENT, _OPERATORS = range(6)
+AGAIN = "evaluated again"
 _FLOAT = np.dtype(np.float64)
 
 
@@ -89,6 +91,9 @@ class Search:
     # A default on the class, since Python reads attributes more slowly once an object has thirty.
     clock: Any = None
     """The run's `TimeLimit`, if it has one."""
+    cuts_last_brood = True
+    """If false, the caller must cut the brood that passes the budget."""
+    _is_constrained = False
 
     def __init__(
         self,
@@ -132,6 +137,9 @@ class Search:
         self._prepare = getattr(problem, "prepare", None)
         self._genes = None if _share_distances(measure, observer) else getattr(problem, "genes", None)
         self._gain_per_child = batch_method(self.gain, "per_child", "before", "after")
+        if getattr(problem, "is_constrained", False):
+            self._is_constrained = self.trace.is_constrained = True
+            _fit_to_constraints(self.controller, problem)
         self._state = State(self)
         self._know_pool()
         for part in (self.gain, self.replacement, *self.controller.operators):
@@ -183,7 +191,7 @@ class Search:
                 brood = operator(population, self.rng)
                 size = count_children(brood)
                 brood.operator = operator
-                if self._asked + size > self.budget:
+                if self._asked + size > self.budget and self.cuts_last_brood:
                     brood.cut(size := int(self.budget) - self._asked)
             else:
                 size = (enough if enough < self.budget else int(self.budget)) - self._asked
@@ -209,13 +217,19 @@ class Search:
             brood.costs = costs = np.array(brood.costs, _FLOAT)
             if costs.ndim != 1 or len(costs) != size:
                 raise ValueError(f"{size} rows need one cost each, not an array of shape {costs.shape}")
-            if size > 1 or not costs.item() < math.inf:  # one cost is checked sooner than a kernel is called
-                self.failures += count_failures(costs)
-            self.evaluations += size
-            if self.observer is not None:
-                self.observer.observe(self._genes(rows) if self._genes else rows, costs)
+            if brood.repeats is None:
+                paid = costs
+                # One cost is checked sooner than a kernel is called.
+                if size > 1 or not costs.item() < math.inf:
+                    self.failures += count_failures(costs)
+                self.evaluations += size
+                if self.observer is not None:
+                    self._show(rows, costs)
+            else:
+                self._count(rows[~brood.repeats], paid := costs[~brood.repeats])
+                self._asked -= size - len(paid)
             if self._awaits_population:
-                self._begin(rows, costs)
+                self._begin(rows, costs, paid)
                 return
 
             population.theta, batch = brood.theta, brood.batch
@@ -228,32 +242,56 @@ class Search:
                 quality, diversity = self.gain.after(population, noted)
                 # An operator may have left the pool since it was asked.
                 code, learn = self._known.get(id(operator)) or self._know(operator, label_of(operator))
-                self.trace.add(code, brood.theta, costs, population.mean_cost, population.diversity)
+                if self._is_constrained:
+                    quality = plain_gains(quality).item()
+                self.trace.add(code, brood.theta, paid, population.mean_cost, population.diversity)
                 work = size if brood.work is None else brood.work
                 self.controller.tell(operator, quality, diversity_gain=diversity, cost=work)
                 if learn and brood.whole:
                     learn(brood)
             else:
                 codes = self._codes if batch.pool is self._pool else self._codes_of(batch.pool)
-                self.trace.add_batch(
-                    codes[batch.indices], brood.theta, costs, population.mean_cost, population.diversity
-                )
-                self.controller.tell_batch(batch, noted[0], diversity_gains=noted[1])
+                codes = codes[
+                    batch.indices if brood.repeats is None else batch.indices[:size][~brood.repeats]
+                ]
+                self.trace.add_batch(codes, brood.theta, paid, population.mean_cost, population.diversity)
+                gains = plain_gains(noted[0]) if self._is_constrained else noted[0]
+                self.controller.tell_batch(batch, gains, diversity_gains=noted[1])
+
+    def count_again(self, rows: Rows, costs: Floats) -> None:
+        """Count evaluations that measure points again, as under noise. The population does not see them."""
+        self._count(rows, costs)
+        self._asked += len(costs)
+        population = self.population
+        self.trace.add(
+            self.trace.code(AGAIN), population.theta, costs, population.mean_cost, population.diversity
+        )
+
+    def _count(self, rows: Rows, costs: Floats) -> None:
+        self.failures += count_failures(costs)
+        self.evaluations += len(costs)
+        if self.observer is not None and len(costs):
+            self._show(rows, costs)
+
+    def _show(self, rows: Rows, costs: Floats) -> None:
+        assert self.observer is not None
+        genes = self._genes(rows) if self._genes else rows
+        self.observer.observe(genes, costs_of(costs) if self._is_constrained else costs)
 
     def _may_restart(self) -> bool:
         """Not while children of the old population are out, nor if the new one could have none."""
         return self._asked == self.evaluations and self._asked + self.population_size < self.budget
 
-    def _begin(self, rows: Rows, costs: Floats) -> None:
+    def _begin(self, rows: Rows, costs: Floats, paid: Floats) -> None:
         self._awaits_population = False
         if self.population is None:
             self.population = Population(self.problem, rows, costs, self.offspring, self._replacement_seed)
-            self.trace.begin(costs)
+            self.trace.begin(paid)
             is_new_best = self.population.best_cost < math.inf
         else:
             self.restarts += 1
             self.population.replace_all(rows, costs)
-            self.trace.skip(costs)
+            self.trace.skip(paid)
             is_new_best = self.population.settle(rows, costs)
         if is_new_best:
             self.best_found_at = self.evaluations
@@ -322,6 +360,16 @@ def _share_distances(measure: Any, observer: Any) -> bool:
     """Whether the observer has taken the problem's distance, and so must be shown whole rows."""
     is_own = hasattr(measure, "distances") and not getattr(measure, "is_by_genes", False)
     return is_own and hasattr(observer, "adopt_distances") and observer.adopt_distances(measure.distances)
+
+
+def _fit_to_constraints(controller: Controller[Any], problem: Problem) -> None:
+    for operator in controller.operators:
+        if (
+            hasattr(operator, "under_constraints")
+            and (other := operator.under_constraints(problem)) is not operator
+        ):
+            controller.add(other)
+            controller.remove(operator)
 
 
 def _default_replacement(operators: Sequence[Any], measure: Any) -> Replacement:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aos.parts import Floats, Indices
+from ea.feasibility import costs_of, violations_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +25,8 @@ class Trace:
     """The record of one run, with a row for each child.
 
     Its columns are `evaluation`, `operator`, `angle`, `cost`, `best`, `mean_cost` and `diversity`. The last
-    two are the population's, after the child's brood.
+    two are the population's, after the child's brood. Under constraints, what is infeasible costs +inf, and
+    one more column has the child's `violation`.
 
     Parameters
     ----------
@@ -39,6 +41,7 @@ class Trace:
         self, sink: Callable[["pd.DataFrame"], None] | None = None, most_rows: int = KEPT_ROWS
     ) -> None:
         self._sink, self._most_rows = sink, most_rows
+        self.is_constrained = False
         self._codes: dict[str, int] = {}
         self._costs = array("d")
         self._broods: list[float] = []
@@ -62,12 +65,12 @@ class Trace:
         """Count a random population, whose individuals are not children."""
         self.flush()
         self._evaluations += len(costs)
-        self._best = min(self._best, costs.min())
+        self._best = min(self._best, costs.min(initial=math.inf))
 
     def add(self, code: int, theta: float, costs: Floats, mean_cost: float, diversity: float) -> None:
         self._broods += (len(costs), code, theta, mean_cost, diversity)
         self._costs.frombytes(costs.tobytes())
-        if len(self._costs) >= CHUNK_ROWS:
+        if len(self._costs) >= CHUNK_ROWS or len(self._broods) >= 10 * CHUNK_ROWS:
             self.flush()
 
     def add_batch(
@@ -79,6 +82,7 @@ class Trace:
 
     def flush(self) -> None:
         if not self._costs:
+            self._broods, self._batch_codes = [], []  # those of remembered points have no rows
             return
         chunk = self._take_chunk()
         if self._sink:
@@ -113,6 +117,9 @@ class Trace:
         }
         if self._batch_codes:
             chunk["operator"][chunk["operator"] == _IN_BATCH] = np.concatenate(self._batch_codes)
+        if self.is_constrained:
+            chunk |= {name: costs_of(chunk[name]) for name in ("cost", "best", "mean_cost")}
+            chunk["violation"] = violations_of(costs)
         self._evaluations += len(costs)
         self._best = best[-1] if len(best) else self._best
         self._costs, self._broods, self._batch_codes = array("d"), [], []

@@ -93,8 +93,10 @@ def _write_comparison(
     by_median: bool = False,
     jobs: int | None = None,
 ) -> list[str]:
+    import pandas as pd
+
     from analysis.report.comparison import comparison_page
-    from aoslab.results.aggregate import gather_by_problem
+    from aoslab.results.aggregate import gather_by_problem, infeasible_runs
 
     _check_free(out)
     notes = []
@@ -109,9 +111,9 @@ def _write_comparison(
         from aoslab.sweep.workers import share_out
 
         workers = partial(share_out, jobs=jobs)
-    page = comparison_page(
-        gather_by_problem(entries, target), notes + _cautions(problems), control, by_median
-    )
+    evidence = gather_by_problem(entries, target)
+    notes += _cautions(problems) + infeasible_runs(pd.concat([known.runs for known in evidence.values()]))
+    page = comparison_page(evidence, notes, control, by_median)
     publish(out, page.files(["pdf"], tables=True, workers=workers))
     return list(page.verdict)
 

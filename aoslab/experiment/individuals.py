@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from aos.parts import Floats
 from ea import Brood, Search
+from ea.feasibility import costs_of
 from ea.parts import Problem, Rows
 
 _CHUNK_BYTES = 2**23
@@ -36,7 +37,8 @@ class Individuals:
             if brood.costs is None:
                 brood.costs = problem.evaluate(brood.rows)
             self._genes.append(genes := genes_of(problem, brood.rows))
-            self._costs.append(np.array(brood.costs, float))
+            is_constrained = getattr(problem, "is_constrained", False)
+            self._costs.append(costs_of(brood.costs) if is_constrained else np.array(brood.costs, float))
             self._bytes += genes.nbytes
         self._search.tell(broods)
         if self._bytes >= _CHUNK_BYTES or len(self._genes) >= _CHUNK_BROODS:

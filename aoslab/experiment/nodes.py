@@ -13,6 +13,7 @@ Node = dict[str, Any]
 
 # These parts are called with two arguments, so a plain function can be one.
 _CALLED = {"operators": "population, rng", "angle": "progress, diversity", "replacement": "population, brood"}
+_NAMING_CODE = ("_target_", "objective", "constraints", "setup")
 
 
 def locate(name: Any) -> Any:
@@ -88,7 +89,7 @@ def instantiate(group: str, node: Any) -> Any:
 def targets(node: Any) -> Iterator[str]:
     """The name of every Python object in a node."""
     if isinstance(node, dict):
-        yield from (node[key] for key in ("_target_", "objective", "setup") if isinstance(node.get(key), str))
+        yield from (node[key] for key in _NAMING_CODE if isinstance(node.get(key), str))
         node = list(node.values())
     for item in node if isinstance(node, list) else ():
         yield from targets(item)

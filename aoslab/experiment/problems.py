@@ -11,6 +11,7 @@ from aos.checks import number, whole
 from aoslab.experiment.nodes import locate
 from aoslab.experiment.own_solution import OwnSolution
 from aoslab.user_code import file_stamp
+from ea.feasibility import costs_of
 from ea.parts import Problem, Rows
 from ea.real.objective import Objective
 from sat.formula import MAX_VARIABLES
@@ -39,8 +40,12 @@ def function(
     args: list[Any] | None = None,
     integrality: list[bool] | None = None,
     vectorized: bool = False,
+    constraints: str | None = None,
 ) -> Objective:
-    """The function `module.name`. `bounds` has a pair for each coordinate, or one for all `dimension`."""
+    """The function `module.name`. `bounds` has a pair for each coordinate, or one for all `dimension`.
+
+    `constraints` names one of SciPy's constraints in a module, or a list of them.
+    """
     if isinstance(bounds, list) and len(bounds) == 2 and not isinstance(bounds[0], list):
         if dimension is None:
             raise ValueError(
@@ -50,7 +55,12 @@ def function(
     if integrality is not None and not np.isin(integrality, (True, False)).all():
         raise ValueError(f"problem.integrality takes true or false for each coordinate, not {integrality!r}")
     problem = Objective(
-        locate(objective), bounds, args=args or (), integrality=integrality, vectorized=vectorized
+        locate(objective),
+        bounds,
+        args=args or (),
+        integrality=integrality,
+        vectorized=vectorized,
+        constraints=() if constraints is None else locate(constraints),
     )
     if dimension not in (None, problem.dimension):
         raise ValueError(
@@ -60,12 +70,14 @@ def function(
 
 
 def solution(problem: Problem, row: Rows, cost: float) -> tuple[str, float]:
-    """A row as its file holds it, and its cost, which for a formula is counted exactly."""
+    """A row as its file holds it, and its cost, which is exact for a formula, and +inf if infeasible."""
     if isinstance(problem, OwnSolution):
         return problem.best_as_text(), problem.best_cost
     if isinstance(problem, SatProblem):
         values = problem.assignment(row)
         row, cost = np.arange(1, len(values) + 1) * np.where(values, 1, -1), problem.formula.cost(values)
+    if getattr(problem, "is_constrained", False):
+        cost = float(costs_of(cost))
     return " ".join(map(str, row.ravel().tolist())) + "\n", cost
 
 

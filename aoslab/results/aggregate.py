@@ -94,6 +94,19 @@ def gather_by_problem(entries: Sequence[Named], target: float | None = None) -> 
     return {problem: gather(own, target) for problem, own in by_problem(entries).items()}
 
 
+def infeasible_runs(runs: pd.DataFrame) -> list[str]:
+    """A sentence on the runs that met no feasible point, if there are any."""
+    if "maxcv" not in runs or not len(
+        missed := runs.loc[np.isinf(runs["best"]) & (runs["maxcv"] > 0), "maxcv"]
+    ):
+        return []
+    which = "The run" if len(runs) == 1 else f"{len(missed):,} of {len(runs):,} runs"
+    return [
+        f"{which} found no feasible point, which counts as an infinite cost. "
+        f"The nearest missed by {number(missed.min())}."
+    ]
+
+
 class _Part(NamedTuple):
     entry: Named
     runs: pd.DataFrame

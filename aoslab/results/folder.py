@@ -27,7 +27,7 @@ SUFFIXES = {
 SWEEP_MARK = "sweep.yaml"
 TUNING_MARK = "tuning.yaml"
 _NUMBERS = re.compile(r"(?:[-+.,0-9eE]|inf|nan)*")
-_RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?")
+_RUNS_HEADER = re.compile("seed,best,evaluations,seconds,fd,gd,pull(,error)?(,failures)?(,maxcv)?")
 
 
 class ResultFolder:

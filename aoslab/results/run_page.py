@@ -14,7 +14,7 @@ from analysis.wording import OLDER_START, count, exact, number
 from aos import Track
 from aoslab.keys import Config
 from aoslab.results.advice import diagnose_run
-from aoslab.results.aggregate import gather, sample_trace
+from aoslab.results.aggregate import gather, infeasible_runs, sample_trace
 from aoslab.results.labels import Named, as_typed, flat_keys
 
 TRACE_COLUMNS = ["evaluation", "angle", "cost", "best", "mean_cost", "diversity"]
@@ -40,6 +40,7 @@ def run_page(entry: Named, seed: int | None = None, target: float | None = None)
     keys = flat_keys(folder)
 
     sentences, sections = [_outcome(runs), *(diagnosis.sentences if diagnosis else [])], []
+    sentences[1:1] = infeasible_runs(runs)
     if folder.kmeans_start == "k-means++":
         sentences.append(OLDER_START)
     if (file := folder.file("traces", seed)).exists():

@@ -12,6 +12,7 @@ from aoslab.results.store import Header, SeedFiles, Store
 from aoslab.user_code import watching_imports
 from ea import Search, Trace
 from ea.evolution import operator_history, run
+from ea.feasibility import outcome_of
 from ea.stop import Stop, limits
 
 
@@ -49,4 +50,7 @@ def _finish(files: SeedFiles, setup: Setup, search: Search, seconds: float) -> N
     row = {"best": best, "evaluations": search.evaluations, "seconds": round(seconds, 6), **means}
     if (optimum := getattr(setup.problem, "optimum", None)) is not None:
         row["error"] = best - optimum
-    files.commit(row | {"failures": failures})
+    row["failures"] = failures
+    if getattr(setup.problem, "is_constrained", False):
+        row["maxcv"] = outcome_of(setup.problem, search.population.best_row, search.population.best_cost)[1]
+    files.commit(row)

@@ -15,12 +15,14 @@ from ea.real.portfolio.cma import CMAES
 from ea.real.portfolio.differential import DifferentialEvolution
 from ea.real.portfolio.quasi_newton import BFGS
 from ea.real.portfolio.recipe import PORTFOLIO, KeepBestChild, default_operators, portfolio_options
+from ea.real.portfolio.sqp import SQP
 
 __all__ = [
     "ADAPTIVE_DE",
     "BFGS",
     "CMAES",
     "PORTFOLIO",
+    "SQP",
     "Arithmetic",
     "Blend",
     "BoxProblem",

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from aos.checks import flag, whole
 from aos.parts import Floats
 from ea.real.box import BoxProblem
+from ea.real.constraints import Constraints, Records, WithArguments, WithConstraints
 from ea.workers import Workers
 
 MapLike = Callable[[Callable[[Floats], Any], Iterable[Floats]], Iterable[Any]]
@@ -43,6 +44,10 @@ class Objective(BoxProblem):
         As in `minimize`. With more than one, call `close()` at the end.
     maximize
         If true, a cost is the function's value negated.
+    constraints
+        As in `minimize`. Feasible points then rank ahead of all others, as `ea.feasible_first` has it.
+    x0
+        A point that gives the search its scale where the bounds are infinite or very wide.
     """
 
     def __init__(
@@ -55,11 +60,13 @@ class Objective(BoxProblem):
         vectorized: bool = False,
         workers: int | MapLike = 1,
         maximize: bool = False,
+        constraints: Any = (),
+        x0: ArrayLike | None = None,
     ) -> None:
-        super().__init__(bounds, integrality=integrality)
+        super().__init__(bounds, integrality=integrality, x0=x0)
         if not callable(function):
             raise ValueError(f"the objective must be a function, not {function!r}")
-        if not isinstance(args, tuple | list):
+        if not (isinstance(args, tuple | list) or (isinstance(args, np.ndarray) and args.ndim)):
             raise ValueError(f"args must be a tuple, such as (data,), not {type(args).__name__}")
         vectorized, maximize = flag("vectorized", vectorized), flag("maximize", maximize)
         self.function, self.args = function, tuple(args)
@@ -70,6 +77,11 @@ class Objective(BoxProblem):
         self.evaluates_whole_batches = bool(self.vectorized or self._map)
         self._pool: Workers | None = None
         self._shape_proven = False
+        self.is_constrained = not (
+            constraints is None or (isinstance(constraints, list | tuple) and not constraints)
+        )
+        self.constraints = Constraints(constraints, self.dimension) if self.is_constrained else None
+        self.records = Records()
 
     def evaluate(self, rows: Floats) -> Floats:
         return np.fromiter(self.costs(self.as_rows(rows)), np.float64, len(rows))
@@ -78,7 +90,10 @@ class Objective(BoxProblem):
         """The cost of each row, as soon as it is known. An error leaves with its point as `error.x`."""
         sign, done, lowest = self.sign, 0, -math.inf
         try:
-            for value in self._values(rows.copy()):  # the function may change its argument
+            values = self._values(rows.copy())  # the function may change its argument
+            if self.constraints:
+                values, sign = self._ranked(rows, values), 1.0
+            for value in values:
                 cost = sign * (float(value) if isinstance(value, float) else _number(value))
                 yield cost if cost > lowest else math.inf  # NaN too
                 done += 1
@@ -92,6 +107,11 @@ class Objective(BoxProblem):
             error.add_note(f"The objective failed at {where} x = {_SHORT.repr(x.tolist())}")
             raise
 
+    def outcome(self, row: Floats) -> tuple[float, float] | None:
+        """The cost of a recent or the best point, feasible or not, and its largest violation."""
+        record = self.records.of(row)
+        return None if np.isnan(record).all() else (record.item(0), float(record[1:].max(initial=0.0)))
+
     def adopt_seed(self, seed: np.random.SeedSequence) -> None:
         if hasattr(self.function, "adopt_seed"):
             self.function.adopt_seed(seed)
@@ -104,14 +124,29 @@ class Objective(BoxProblem):
 
     def _values(self, rows: Floats) -> Iterable[Any]:
         if self.vectorized:
-            return self._columns(rows)
-        function = _WithArguments(self.function, self.args) if self.args else self.function
+            return (
+                self._constrained_columns(rows, self.constraints) if self.constraints else self._columns(rows)
+            )
+        function = WithArguments(self.function, self.args) if self.args else self.function
+        if self.constraints:
+            function = WithConstraints(function, self.constraints)
         if self._map:
             return self._map(function, list(rows))
         if self._processes == 1:
             return map(function, islice(rows, len(rows)))  # an array ends by raising, which is slow
         self._pool = self._pool or Workers(function, self._processes)
         return self._pool.map(rows)
+
+    def _ranked(self, rows: Floats, outcomes: Iterable[tuple[Any, Floats]]) -> Iterator[float]:
+        for row, (value, (excesses, self.records.slack)) in zip(rows, outcomes, strict=False):
+            cost = self.sign * _number(value)
+            yield self.records.add(row, np.append(cost if cost > -math.inf else math.inf, excesses))
+
+    def _constrained_columns(self, rows: Floats, constraints: Constraints) -> Iterable[tuple[Any, Floats]]:
+        excesses, values = constraints.excesses(rows.T), np.full(len(rows), math.nan, object)
+        if (is_allowed := ~np.broadcast_to(constraints.forbids(rows.T), len(rows))).any():
+            values[is_allowed] = self._columns(rows[is_allowed])
+        return zip(values, np.moveaxis(excesses, 2, 0), strict=True)
 
     def _columns(self, rows: Floats) -> list[Any]:
         if not self._shape_proven and len(rows) == self.dimension > 1:
@@ -132,16 +167,6 @@ class Objective(BoxProblem):
             )
         self._shape_proven = True
         return values.ravel().tolist()
-
-
-class _WithArguments:
-    """Unlike a lambda, it can be pickled for `multiprocessing.Pool.map`."""
-
-    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...]) -> None:
-        self.function, self.args = function, args
-
-    def __call__(self, x: Floats) -> Any:
-        return self.function(x, *self.args)
 
 
 _SHORT = reprlib.Repr()

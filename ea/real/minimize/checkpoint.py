@@ -1,14 +1,16 @@
 """A run's checkpoint: a journal of the costs that it has paid for.
 
 A run repeats exactly from its seed, so it resumes by running again with the journal in place of the
-objective. Nothing is pickled, and the file names no class. Each line is a JSON object. In version 1:
+objective. Nothing is pickled, and the file names no class. Each line is a JSON object. In version 2:
 
-    {"format": "aoslab checkpoint", "version": 1, "settings": {...}, "seed": [entropy, spawn key],
+    {"format": "aoslab checkpoint", "version": 2, "settings": {...}, "seed": [entropy, spawn key],
      "workers": 1, "spent": 0, "start": null}
     {"points": [a CRC-32 for each point], "costs": [...], "best": [cost, point] or null}
     ...
 
-A later header line begins a new leg: a search from `start`, after `spent` evaluations.
+A later header line begins a new leg: a search from `start`, after `spent` evaluations. Under
+constraints, a line of points also has their `records` and the `slack`, as `ea.real.constraints` defines them.
+Version 1 has no constraints, and has a cost for a point each time that the search met it.
 """
 
 import json
@@ -31,7 +33,7 @@ from aos.randomness import Seed, child_seed, seed_sequence
 from ea.real.minimize.objective_check import ObjectiveCheck
 from ea.real.objective import MAX_WORKERS, Objective
 
-FORMAT, VERSION = "aoslab checkpoint", 1
+FORMAT, VERSION = "aoslab checkpoint", 2
 SAVE_SECONDS = 1.0
 
 
@@ -59,7 +61,8 @@ class Checkpoint:
         }
         self._points, self._costs = array("L"), array("d")
         self._best: list[Any] | None = None
-        self._unsaved: list[tuple[int, float]] = []
+        self._records: list[Floats] = []
+        self._unsaved: list[tuple[int, float, Floats | None]] = []
         self._replayed, self._saved_at = 0, time.monotonic()
         self.check = ObjectiveCheck(objective, self.path)
         try:
@@ -87,6 +90,9 @@ class Checkpoint:
         costs = self._costs[known].tolist()
         if [_key(row) for row in rows[: len(costs)]] != self._points[known].tolist():
             raise Diverged
+        if self._records:
+            for row, record in zip(rows, self._records[known], strict=False):
+                self._objective.records.add(row, record)
         self._replayed += len(costs)
         self.check.note(rows, costs)
         return costs
@@ -97,7 +103,7 @@ class Checkpoint:
         burst = len(rows) if self._objective.evaluates_whole_batches else self._objective.workers
         burst_end = 0
         for done, (cost, row) in enumerate(zip(costs, rows, strict=True), 1):
-            self._unsaved.append((_key(row), cost))
+            self._unsaved.append(self._entry(row, cost))
             self.check.confirm(row, cost)
             if cost < (self._best[0] if self._best else math.inf):
                 self._best = [cost, row.tolist()]
@@ -110,9 +116,8 @@ class Checkpoint:
 
     def save(self) -> None:
         if self._unsaved:
-            points, costs = zip(*self._unsaved, strict=True)
-            self._unsaved = []
-            self._append({"points": points, "costs": costs, "best": self._best})
+            entries, self._unsaved = self._unsaved, []
+            self._append(self._line(entries))
         self._saved_at = time.monotonic()
 
     def close(self) -> None:
@@ -129,10 +134,20 @@ class Checkpoint:
             self.check.note(start[None], [cost])
             self.check.verify()
             self._header["start"] = start.tolist()
-            lines.append({"points": [_key(start)], "costs": [cost], "best": self._best})
+            lines.append(self._line([self._entry(start, cost)]))
         self._append(*lines)
         for line in lines:
             self._take(line)
+
+    def _entry(self, row: Floats, cost: float) -> tuple[int, float, Floats | None]:
+        return _key(row), cost, self._objective.records.of(row) if self._objective.is_constrained else None
+
+    def _line(self, entries: list[tuple[int, float, Floats | None]]) -> dict[str, Any]:
+        points, costs, records = zip(*entries, strict=True)
+        line = {"points": points, "costs": costs, "best": self._best}
+        if self._objective.is_constrained:
+            line |= {"records": np.array(records).tolist(), "slack": self._objective.records.slack.tolist()}
+        return line
 
     def _read(self, seeded: bool) -> bool:
         """False if there is nothing to resume."""
@@ -173,6 +188,7 @@ class Checkpoint:
         if "format" in line:
             self._header = {name: line[name] for name in self._header}
             self._points, self._costs, self._replayed = array("L"), array("d"), 0
+            self._records = []
             whole("workers", line["workers"], high=MAX_WORKERS)
             whole("spent", line["spent"], low=0)
             self.seed = np.random.SeedSequence(line["seed"][0], spawn_key=line["seed"][1])
@@ -183,6 +199,11 @@ class Checkpoint:
             for point, cost in zip(line["points"], line["costs"], strict=True):
                 self._points.append(point)
                 self._costs.append(cost)
+            if "records" in line:
+                self._objective.records.slack = slack = np.array(line["slack"], float)
+                self._records.extend(
+                    np.array(line["records"], float).reshape(len(line["costs"]), 1 + len(slack))
+                )
             if line["best"] is not None:
                 cost, point = line["best"]
                 self._best = [number("cost", cost), self._point(point).tolist()]

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from aos import Controller, Fixed
-from aos.checks import number, whole
-from aos.parts import Floats
-from aos.randomness import Seed
+from aos.checks import flag, number, whole
+from aos.randomness import Seed, seed_sequence
 from ea.parts import Watcher
 from ea.real.minimize.checkpoint import Checkpoint, Diverged
-from ea.real.minimize.run import Minimisation, MinimizeResult, read_callback
+from ea.real.minimize.run import Minimisation, MinimizeResult
+from ea.real.minimize.scipy_keywords import Converged, budget_from, read_callback, read_init
 from ea.real.objective import MapLike, Objective
 from ea.real.portfolio.recipe import PORTFOLIO, portfolio_options
 from ea.search import Search
@@ -42,25 +42,32 @@ def minimize(
     time_limit: float | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     observer: Watcher | None = None,
+    constraints: Any = (),
+    noisy: bool | None = None,
+    rng: Seed = None,
+    init: str | ArrayLike | None = None,
+    tol: float | None = None,
+    atol: float | None = None,
+    **scipy_keywords: Any,
 ) -> MinimizeResult:
     """Find the least value of a function of real or whole numbers within bounds.
 
     A controller shares the budget among CMA-ES, differential evolution and BFGS, by what each achieves on
-    this function. `args`, `x0`, `integrality`, `vectorized`, `callback` and `workers` mean what they do in
-    `scipy.optimize.differential_evolution`.
+    this function. The keywords that `scipy.optimize.differential_evolution` also has mean what they do there.
 
     Parameters
     ----------
     func
         The objective, called as `func(x, *args)`. NaN and infinite values count as the worst.
     bounds
-        A `(lower, upper)` pair for each coordinate, or a `scipy.optimize.Bounds`.
+        A `(lower, upper)` pair for each coordinate, or a `scipy.optimize.Bounds`. With `x0`, a bound may be
+        infinite or None.
     args
         Further arguments of `func`.
     budget
         The most evaluations to make. By default 10,000 for each coordinate, or no limit under a `time_limit`.
     seed
-        The same seed gives the same run.
+        A number or a NumPy generator. The same seed gives the same run.
     controller
         A `Controller`, which is reset first, or a list of operators.
     x0
@@ -86,12 +93,26 @@ def minimize(
         A file. The same call, made again, goes on from where the last one ended.
     observer
         An `analysis.Observer`, which then sees every point.
+    constraints
+        SciPy's `NonlinearConstraint`, `LinearConstraint` or `Bounds`, or a list of them. An equality holds
+        within 1e-7. With constraints, sequential quadratic programming takes the place of BFGS.
+    noisy
+        Whether `func` gives another value each time. By default, two evaluations are spent on finding out.
+        Under noise, `x` is the best estimate, and `fun` the mean of fresh values there.
+    rng
+        SciPy's name for `seed`.
+    init
+        The first points: an array with one in each row, or `"latinhypercube"`, `"sobol"` or `"halton"`.
+    tol, atol
+        Also stop when the deviation of the population's values is at most `atol` + `tol` · |their mean|.
+    **scipy_keywords
+        `maxiter` and `popsize` set the budget as they do in SciPy.
 
     Returns
     -------
     OptimizeResult
-        It has `x`, `fun`, `nfev`, `success` and `message`, and the DataFrames `operators` and `trace`. An
-        error or a Ctrl-C carries the result so far as `error.result`.
+        It has `x`, `fun`, `maxcv`, `nfev`, `success` and `message`, and the DataFrames `operators` and
+        `trace`. An error or a Ctrl-C carries the result so far as `error.result`.
 
     Examples
     --------
@@ -107,9 +128,17 @@ def minimize(
         vectorized=vectorized,
         workers=workers,
         maximize=maximize,
+        constraints=constraints,
+        x0=x0,
     )
-    controller = _read_controller(controller)
-    start = None if x0 is None else _read_start(x0, objective)
+    given = None if controller is None else _read_controller(controller)
+    if rng is not None and seed is not None:
+        raise ValueError("rng is another name for seed: give only one")
+    seed = rng if seed is None else seed
+    is_seeded, seed = seed is not None, seed_sequence(seed)
+    noisy = None if noisy is None else flag("noisy", noisy)
+    converged = None if tol is None and atol is None else Converged(tol, atol)
+    budget = budget_from(scipy_keywords, budget, objective)
     if budget is not None or time_limit is None:
         budget = whole("budget", BUDGET_PER_COORDINATE * objective.dimension if budget is None else budget)
     if np.array_equal(*objective.span):
@@ -120,21 +149,27 @@ def minimize(
     callback = None if callback is None else read_callback(callback)
     journal = None
     if checkpoint is not None:
-        journal = Checkpoint(checkpoint, objective, _settings(objective, start), seed)
+        journal = Checkpoint(checkpoint, objective, _settings(objective), seed if is_seeded else None)
 
     def begin() -> Minimisation:
-        controller.reset()
+        pool = given or PORTFOLIO.controller()
+        pool.reset()
+        root, options = journal.seed if journal else seed, portfolio_options()
+        first = read_init(init, objective, options["population_size"], root)
+        if (start := journal.start if journal and journal.start is not None else objective.x0) is not None:
+            first = np.vstack([start, first])
+        options["population_size"] = max(options["population_size"], len(first))
         search = Search(
             objective,
-            controller,
+            pool,
             budget=max(1, budget - journal.spent) if journal and budget else budget,
-            seed=journal.seed if journal else seed,
-            initial=journal.start[None] if journal and journal.start is not None else start,
+            seed=root,
+            initial=first if len(first) else None,
             observer=observer,
             offspring=objective.workers,
-            **portfolio_options(),
+            **options,
         )
-        return Minimisation(search, objective, stops, callback, journal)
+        return Minimisation(search, objective, stops, converged, callback, journal, noisy, is_ours=not given)
 
     run = None
     try:
@@ -166,7 +201,7 @@ _DIVERGED = (
 )
 
 
-def _read_controller(given: Controller[Any] | Iterable[Any] | None) -> Controller[Any]:
+def _read_controller(given: Controller[Any] | Iterable[Any]) -> Controller[Any]:
     if not isinstance(given, Controller):
         return PORTFOLIO.controller(given)
     if given.angle != Fixed():
@@ -174,23 +209,12 @@ def _read_controller(given: Controller[Any] | Iterable[Any] | None) -> Controlle
     return given
 
 
-def _read_start(x0: ArrayLike, objective: Objective) -> Floats:
-    try:
-        start = np.atleast_1d(np.array(x0, float))
-    except (TypeError, ValueError):
-        start = np.empty(0)
-    if start.shape != (objective.dimension,):
-        raise ValueError(f"x0 must hold a number for each of the {objective.dimension} coordinates")
-    for coordinate in np.flatnonzero(~((objective.lower <= start) & (start <= objective.upper))):
-        raise ValueError(f"x0 lies outside the bounds in coordinate {coordinate}: {start[coordinate]}")
-    return start[None]
-
-
-def _settings(objective: Objective, start: Floats | None) -> dict[str, Any]:
+def _settings(objective: Objective) -> dict[str, Any]:
     """What makes two calls the same run. The limits may differ, so that a run can be extended."""
     return {
-        "bounds": [objective.lower.tolist(), objective.upper.tolist()],
+        "bounds": objective.bounds.tolist(),
         "integrality": objective.integrality.tolist(),
         "maximize": objective.sign < 0,
-        "x0": None if start is None else start[0].tolist(),
+        "x0": None if objective.x0 is None else objective.x0.tolist(),
+        "constraints": objective.constraints and objective.constraints.description(),
     }

@@ -51,13 +51,13 @@ def sample(
     steps: Floats,
     points: Floats,
     excess: Floats,
+    drawn: int,
 ) -> None:
-    """Equations 38 to 40 for the first half of `normals`; the rest mirror them.
+    """Equations 38 to 40 for the first `drawn` of `normals`; the rest mirror them.
 
     Points are clipped to the limits. `excess` is the mean square of what was cut off, in standard deviations.
     """
     size, n = points.shape
-    drawn = (size + 1) // 2
     for k in range(size):
         excess[k] = 0.0
     for i in range(n):

@@ -9,6 +9,7 @@ from aos.parts import Floats
 from aos.randomness import Stream
 from ea.real.portfolio.quasi_newton_kernels import along, descend, differentiate, stencil
 from ea.real.portfolio.restarting import RestartingSearch
+from ea.real.portfolio.sqp import SQP
 
 # Steps of the finite differences, in units of the box.
 _FORWARD_STEP, _CENTRAL_STEP, _FINEST_STEP = 1e-10, 1e-6, 1e-13
@@ -34,10 +35,13 @@ class BFGS(RestartingSearch):
     label = "BFGS"
     first_charge = 0.05
 
+    def under_constraints(self, problem: object) -> RestartingSearch:
+        return SQP() if hasattr(problem, "records") else self
+
     def start(self, rng: Stream) -> None:
         space = self.space
         self._points, self._take = space.sample(space.filled(_CANDIDATE_STARTS), rng), self._take_start
-        if not self.starts:
+        if not self.starts or space.is_block:
             self._points[0] = self.best_point()
         self._step, self._central = _FORWARD_STEP, False
         self.inverse_hessian = np.zeros((space.n, space.n))

@@ -19,7 +19,7 @@ def default_operators() -> list[Operator]:
     """The pool of `minimize`: `CMAES`, `DifferentialEvolution` and `BFGS`.
 
     They suit rotated and rugged functions, separable ones, and smooth ones. Each is a whole search with its
-    own restarts, and they share only the best point.
+    own restarts, and they share only the best point. Under constraints, `SQP` takes the place of `BFGS`.
     """
     return [CMAES(), DifferentialEvolution(), BFGS()]
 

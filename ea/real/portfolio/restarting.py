@@ -2,51 +2,14 @@
 
 from typing import ClassVar
 
-import numpy as np
-
 from aos.parts import Floats
 from aos.randomness import Stream
 from ea.parts import Brood
 from ea.population import Population
-from ea.real.box import BoxProblem, require_box
+from ea.real.portfolio.space import BLOCK, Space
 
-MAX_DIMENSION = 10_000  # the matrices of a larger search would take gigabytes
 _ROUNDING = 4e-16  # two last places of a float
-
-
-class Space:
-    """The coordinates of a problem that can vary. Searches work on these alone."""
-
-    def __init__(self, problem: BoxProblem) -> None:
-        lower, upper = require_box(problem).span
-        self.free = np.flatnonzero(upper > lower)
-        self.free = self.free if self.free.size else np.arange(1)
-        self.n = len(self.free)
-        if self.n > MAX_DIMENSION:
-            raise ValueError(f"these operators take at most {MAX_DIMENSION:,} coordinates, not {self.n:,}")
-        self.lower, upper = lower[self.free], upper[self.free]
-        self.width = np.where(upper > self.lower, upper - self.lower, 1.0)
-        self.integer = problem.integrality[self.free]
-        self.limits = np.array([self.lower, upper])
-        """What no child passes: the bounds, or infinities where the box is only a place to start."""
-        if not problem.bounded:
-            self.limits[0], self.limits[1] = -np.inf, np.inf
-        self.workers = problem.workers
-        self._fixed = None if self.n == problem.dimension else lower
-
-    def rows(self, points: Floats) -> Floats:
-        if self._fixed is None:
-            return points
-        rows = np.tile(self._fixed, (len(points), 1))
-        rows[:, self.free] = points
-        return rows
-
-    def sample(self, count: int, rng: Stream, margin: float = 0.0) -> Floats:
-        return self.lower + self.width * (margin + (1 - 2 * margin) * rng.random((count, self.n)))
-
-    def filled(self, size: int) -> int:
-        """The least brood size from `size` on that leaves no worker idle."""
-        return size + -size % self.workers
+_EVALUATIONS_IN_A_BLOCK = 10 * BLOCK
 
 
 class RestartingSearch:
@@ -56,8 +19,8 @@ class RestartingSearch:
     """
 
     label: ClassVar[str]
-    first_charge = 1.0
-    """What the controller is charged for an evaluation, until the first restart."""
+    first_charge = later_charge = 1.0
+    """What the controller is charged for an evaluation, before and after the first restart."""
 
     def __init__(self) -> None:
         self.reset()
@@ -72,20 +35,24 @@ class RestartingSearch:
             if not self.starts:
                 self.space = Space(population.problem)
             self.population = population
+            self.space.focus(population.best_row, self.starts, rng)
+            self._left = _EVALUATIONS_IN_A_BLOCK
             self.start(rng)
             self.starts += 1
             self._running = True
         points = self.propose(rng)
         self.ready, self._size = False, len(points)
-        return Brood(
-            self.space.rows(points), None, self.first_charge * self._size if self.starts == 1 else None
-        )
+        charge = self.first_charge if self.starts == 1 else self.later_charge
+        return Brood(self.space.rows(points), None, charge * self._size)
 
     def learn(self, brood: Brood) -> None:
         if self.ready or len(brood.costs) != self._size:
             raise ValueError(f"{self.label} can learn only from the brood that it made last")
         self._running = self.update(brood.costs)
         self.ready = True
+        if self.space.is_block:
+            self._left -= self._size
+            self._running &= self._left > 0
 
     def best_point(self) -> Floats:
         return self.population.best_row[self.space.free]

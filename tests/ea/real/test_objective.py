@@ -57,7 +57,7 @@ def test_an_error_arrives_with_its_point_and_the_best_so_far(calls):
         return -len(points) if len(points) <= calls else {}["key"]
 
     with pytest.raises(KeyError) as caught:
-        run(fragile)
+        run(fragile, noisy=False)
     assert np.array_equal(caught.value.x, points[-1])
     assert repr(points[-1].item(0)) in caught.value.__notes__[0]
     if calls:

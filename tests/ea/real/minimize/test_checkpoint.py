@@ -137,7 +137,9 @@ def test_another_runs_checkpoint_is_refused_and_left_alone(path, change, word):
 def test_a_noisy_objective_is_not_taken_for_another(path):
     rng = np.random.default_rng(1)
     results = [run(path, lambda x: rosen(x) + rng.normal(), budget=budget) for budget in (100, 200)]
-    assert results[1].trace[:80].equals(results[0].trace)
+    assert (
+        results[1].trace["cost"][:76].equals(results[0].trace["cost"][:76])
+    )  # four more are measured afresh
 
 
 def ridge(x, penalty):
@@ -177,7 +179,13 @@ def test_fun_is_a_value_that_this_objective_gave_at_x(path, noise, shift, budget
 
     first = run(path, lambda x: ridge(x, 0) + noise * rng.normal(), budget=300)
     result = run(path, later, budget=budget, target=first.fun)
-    assert (result.fun, result.x.tolist()) == min(given) and len(given) <= budget - 300 + 3
+    if noise:
+        size = int(result.message.partition("the mean of ")[2].split()[0])
+        assert all(x == result.x.tolist() for _, x in given[-size:])
+        assert result.fun == pytest.approx(np.mean([value for value, _ in given[-size:]]))
+    else:
+        assert (result.fun, result.x.tolist()) == min(given)
+    assert len(given) <= budget - 300 + 3 + 10 * noise  # a noisy run's last evaluations are not kept
     assert result.success == (result.fun <= first.fun)
 
 
@@ -212,7 +220,7 @@ def test_a_search_that_takes_another_path_goes_on_from_the_best_point(path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2, newer"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3, newer"),
         (lambda text: text.replace('"costs"', '"casts"'), "line 2: the checkpoint is damaged"),
         (lambda text: text.replace('"costs": [', '"costs": [1, '), "line 2: the checkpoint is damaged"),
         (lambda text: text.replace('"best": [', '"best": [1, '), "line 2: the checkpoint is damaged"),

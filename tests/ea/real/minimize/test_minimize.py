@@ -33,7 +33,8 @@ def test_the_result_is_the_best_point_that_was_evaluated():
     assert result.fun == min(spy.values) < 1e-10
     assert np.array_equal(result.x, spy.points[np.argmin(spy.values)])
     assert result.trace["cost"].tolist() == spy.values[20:]
-    assert result.operators["evaluations"].to_dict() == result.trace["operator"].value_counts().to_dict()
+    counts = result.operators["evaluations"].to_dict() | {"evaluated again": 2}
+    assert counts == result.trace["operator"].value_counts().to_dict()
     assert "BFGS" in repr(result)
 
 
@@ -64,7 +65,7 @@ def test_another_selector_takes_effect():
 
 def test_the_budget_goes_to_the_operator_that_suits_the_function():
     def shares(function):
-        problem = cec2005(function, 10)
+        problem = cec2005(function, 10, noise=False)
         bounds = np.column_stack([problem.lower, problem.upper])
         runs = [
             minimize(problem, bounds, budget=30_000, target=problem.optimum + 1e-8, seed=s) for s in range(3)
@@ -72,7 +73,7 @@ def test_the_budget_goes_to_the_operator_that_suits_the_function():
         assert all(run.success for run in runs)
         return sum(run.operators["evaluations"] for run in runs)
 
-    assert [shares(function).idxmax() for function in (4, 9, 3)] == ["CMA-ES", "DE", "BFGS"]
+    assert [shares(function).idxmax() for function in (5, 9, 3)] == ["CMA-ES", "DE", "BFGS"]
 
 
 def test_args_follow_x_and_x0_is_evaluated_first():
@@ -239,7 +240,13 @@ def test_tiny_records_and_blind_guesses_get_little_of_the_budget():
         *({"callback": value} for value in (1, lambda result: None)),
         *({"integrality": value} for value in ([True, False], [0, 2, 3, 1], "yes")),
         {"seed": -1},
-        {"args": np.zeros(4)},
+        {"args": 3},
+        {"noisy": "yes"},
+        {"tol": -1},
+        {"rng": 1, "seed": 1},
+        {"maxiter": 5, "budget": 5},
+        *({"init": value} for value in ("best", [[1, 2]], [[0, 0, 0, math.nan]])),
+        *({name: 0} for name in ("strategy", "mutation", "recombination", "polish", "disp", "updating")),
         {"target": math.nan},
         {"patience": 0},
         {"time_limit": 0},
