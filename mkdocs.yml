@@ -43,6 +43,7 @@ nav:
       - configuration.md
       - sweeps.md
       - comparing.md
+      - tuning.md
       - results.md
       - studies.md
   - Reference:

@@ -26,10 +26,11 @@ Try = tuple[int, Sequence[Any], list[tuple[Any, Any]]]
 
 _DEFAULT_PARTS = {
     "selector": ProbabilityMatching(power=2),
-    "impact": FadingImpact(1200),
+    "impact": FadingImpact(1200, optimism=1),
     "angle": Fixed(QUALITY),
 }
-"""A sharper choice or a shorter memory forgets the rare leaps that multimodal problems need."""
+"""A sharper choice or a shorter memory forgets the rare leaps that multimodal problems need. Without
+optimism, the first operator to be lucky may take the calls before another has had one success."""
 _SMALLEST_ROUND = 32
 """Telling takes as long for one try as for many, so after the first few rounds a steady state waits."""
 _TRIES_TO_JUDGE = 200

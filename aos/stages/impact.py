@@ -82,12 +82,17 @@ class FadingImpact(PerOperator):
     ----------
     memory
         A gain's weight falls by a share 1/`memory` at each application.
+    optimism
+        A gain in quality that every operator is given once, on top of those that it remembers. Where
+        successes are rare, it keeps an operator in use until its failures are enough to judge it by.
     """
 
     memory: float = 700
+    optimism: float = 0.0
 
     def __post_init__(self) -> None:
         self.memory = number("impact.memory", self.memory, low=1)
+        self.optimism = number("impact.optimism", self.optimism, low=0)
         self._weights: Floats
         self._impacts: Floats
 
@@ -96,11 +101,16 @@ class FadingImpact(PerOperator):
 
     def update(self, index: int, quality: float, diversity: float) -> Floats:
         _fade_in_one(self._weights, self._impacts, 1 - 1 / self.memory, index, quality, diversity)
-        return self._impacts
+        return self._hopeful() if self.optimism else self._impacts
 
     def update_batch(self, indices: Indices, quality: Floats, diversity: Floats) -> Floats:
         _fade_in_batch(self._weights, self._impacts, 1 - 1 / self.memory, indices, quality, diversity)
-        return self._impacts
+        return self._hopeful() if self.optimism else self._impacts
+
+    def _hopeful(self) -> Floats:
+        impacts = self._impacts.copy()
+        impacts[:, 0] += self.optimism / self._weights.clip(1)
+        return impacts
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Five problems of engineering design, each with its bounds, its whole coordinates and its best known cost.
 
-A function returns the cost, and then values that must not be above 0. The formulas are those in Coello
-(2000), Golinski (1970), Arora (1989) and Ray and Saini (2001).
+A function returns the cost, and then values that must not be above 0. The formulas and the costs are the
+usual ones in the literature on constrained evolutionary optimisation.
 """
 
 from math import pi, sqrt

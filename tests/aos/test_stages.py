@@ -10,6 +10,7 @@ from pytest import approx
 
 import aos
 from aos.randomness import Stream
+from aos.stages.impact import FadingImpact
 
 
 def started(part, n_operators):
@@ -260,3 +261,10 @@ def test_uniform_choice_refuses_to_wait_for_an_operator_that_is_never_allowed(si
 def test_a_whole_number_beyond_any_float_is_refused_like_infinity():
     with pytest.raises(ValueError, match="impact.window must be a finite number"):
         aos.MeanImpact(10**400)
+
+
+def test_optimism_is_one_more_gain_among_those_that_an_operator_remembers():
+    impact = FadingImpact(1e12, optimism=2)
+    impact.reset(3)
+    impact.update_batch(np.array([0, 0, 0, 1]), np.array([3.0, 0, 0, 0]), np.zeros(4))
+    assert impact.update(0, 1.0, 4.0) == pytest.approx(np.array([[6 / 4, 1], [2, 0], [2, 0]]))

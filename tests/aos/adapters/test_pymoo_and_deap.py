@@ -58,11 +58,12 @@ def moead(**operators):
     return MOEAD(np.column_stack([shares, 1 - shares]), 5, **operators)
 
 
-def test_moead_learns_too_and_takes_a_horizon():
+@pytest.mark.parametrize("seed", [1, 6])  # with 6, the tiny mutation has the first successes
+def test_moead_learns_too_and_takes_a_horizon(seed):
     mutation = AdaptiveMutation([PM(), PM(eta=1e5)])
     # Not DEX, which repairs its children without the seed.
     crossover = AdaptiveCrossover([SBX(), PCX()], angle=LinearIncrease(), horizon=2 * 49 * 20)
-    mating = solve(moead(mutation=mutation, crossover=crossover), "zdt1", 50).algorithm.mating
+    mating = solve(moead(mutation=mutation, crossover=crossover), "zdt1", 50, seed).algorithm.mating
     calls = mating.mutation.summary()["calls"]
     assert calls["PM"] > 2 * calls["PM #2"] > 0
     assert mating.crossover.summary()["successes"].min() > 0
