@@ -31,12 +31,14 @@ def convergence(traces: pd.DataFrame | Mapping[str, pd.DataFrame | Sequence[pd.D
     >>> from ea import minimize
     >>> traces = [minimize(lambda x: x @ x, [(-5, 5)] * 3, budget=200, seed=seed).trace for seed in (1, 2, 3)]
     >>> convergence({"sphere": traces}).axes[0].get_ylabel()
-    'best cost so far'
+    'best value so far'
     """
     table = _as_table(traces)
     problems = dict(iter(table.groupby("problem", sort=False)))
-    if not 0 < len(problems) <= _MOST_PROBLEMS:
-        raise ValueError(f"give the traces of 1 to {_MOST_PROBLEMS} problems, not of {len(problems):,}")
+    if not problems:
+        raise ValueError("the traces are empty: the runs ended with their first population")
+    if len(problems) > _MOST_PROBLEMS:
+        raise ValueError(f"give the traces of {_MOST_PROBLEMS} problems at most, not of {len(problems):,}")
     rows, columns = math.ceil(len(problems) / _COLUMNS), min(len(problems), _COLUMNS)
     figure, grid = style.panels(rows, columns, max(3.9, 2.1 * rows + 0.5), 6.4 if columns == 1 else 11)
     measures = {name: "error" if own["error"].notna().all() else "best" for name, own in problems.items()}
@@ -46,7 +48,7 @@ def convergence(traces: pd.DataFrame | Mapping[str, pd.DataFrame | Sequence[pd.D
     key: dict[str, Artist] = {}
     for axes, name in zip(grid, problems, strict=False):
         key |= draw_bands(axes, bands[name], named, "best")
-        axes.set(title=name, ylabel=f"best {measures[name].replace('best', 'cost')} so far")
+        axes.set(title=name, ylabel=f"best {measures[name].replace('best', 'value')} so far")
         axes.locator_params(axis="x", nbins=6 if columns == 1 else 3)
     for axes in grid[len(problems) :]:
         axes.remove()
@@ -57,14 +59,21 @@ def convergence(traces: pd.DataFrame | Mapping[str, pd.DataFrame | Sequence[pd.D
 
 def _as_table(traces: pd.DataFrame | Mapping[str, pd.DataFrame | Sequence[pd.DataFrame]]) -> pd.DataFrame:
     if isinstance(traces, Mapping):
-        runs = ((name, [own] if isinstance(own, pd.DataFrame) else own) for name, own in traces.items())
+        runs = ((name, own if isinstance(own, Sequence) else [own]) for name, own in traces.items())
         traces = pd.concat(
-            trace.assign(setting=str(name), seed=seed) for name, own in runs for seed, trace in enumerate(own)
+            _checked(trace).assign(setting=str(name), seed=seed)
+            for name, own in runs
+            for seed, trace in enumerate(own)
         )
-    if not isinstance(traces, pd.DataFrame) or not {"evaluation", "best"} <= set(traces):
-        raise ValueError("a trace is a table with the columns evaluation and best, such as result.trace")
+    traces = _checked(traces)
     defaults = {"problem": "", "setting": "", "folder": "", "seed": 0, "error": np.nan}
     return traces.assign(**{name: value for name, value in defaults.items() if name not in traces})
+
+
+def _checked(trace: object) -> pd.DataFrame:
+    if not isinstance(trace, pd.DataFrame) or not {"evaluation", "best"} <= set(trace):
+        raise ValueError("a trace is a table with the columns evaluation and best, such as result.trace")
+    return trace
 
 
 def _bands(traces: pd.DataFrame, measure: str) -> pd.DataFrame:

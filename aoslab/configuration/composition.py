@@ -17,6 +17,9 @@ from aoslab.results import SUFFIXES
 
 _CHOOSABLE = ("preset", *GROUPS)
 
+Unfit = dict[str, ValueError | None]
+"""Parameters that were left out, each with its refusal. One that came with a replaced choice has none."""
+
 
 def compose(overrides: Sequence[str], sources: Sources | None = None, defaults: Sequence[str] = ()) -> Config:
     """Work out the configuration of one experiment, with every part and every value written out.
@@ -36,12 +39,12 @@ def compose(overrides: Sequence[str], sources: Sources | None = None, defaults: 
     'dmab'
     """
     config, unfit = compose_what_fits([*defaults, *overrides], sources or own_sources())
-    for error in unfit.values():
+    for error in filter(None, unfit.values()):
         raise error
     return config
 
 
-def compose_what_fits(overrides: Sequence[str], sources: Sources) -> tuple[Config, dict[str, ValueError]]:
+def compose_what_fits(overrides: Sequence[str], sources: Sources) -> tuple[Config, Unfit]:
     """As `compose`, but a parameter that its part lacks is left out, and returned with its refusal."""
     latest = list({key_of(override): override for override in overrides}.values())
     composed = sources.compose(for_hydra(latest, sources))
@@ -53,7 +56,12 @@ def compose_what_fits(overrides: Sequence[str], sources: Sources) -> tuple[Confi
     if "${" in repr(config):
         with one_line_errors():
             config = OmegaConf.to_container(OmegaConf.create(config), resolve=True)  # type: ignore[assignment]
-    return _checked(config), resolution.unfit
+    unfit: Unfit = dict(resolution.unfit)
+    for key in unfit.keys() - {in_full(key_of(override)) for override in latest}:
+        group = key.partition(".")[0]
+        if sources.compose([]).names.get(group) not in (None, config["choices"][group]):
+            unfit[key] = None
+    return _checked(config), unfit
 
 
 def typed(overrides: Sequence[str], sources: Sources) -> list[str]:

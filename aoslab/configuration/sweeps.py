@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from aoslab.configuration.composition import compose_what_fits, for_hydra, typed
+from aoslab.configuration.composition import Unfit, compose_what_fits, for_hydra, typed
 from aoslab.configuration.hydra_loader import Sources
 from aoslab.configuration.overrides import MAX_SETTINGS, swept_texts, text_of
 from aoslab.configuration.suites import problems_of
@@ -62,17 +62,17 @@ def expand(overrides: Sequence[str], sources: Sources) -> tuple[list[list[str]],
 def settings_of(combinations: Sequence[Sequence[str]], sources: Sources) -> list[Setting]:
     """A parameter goes to the choices that have it, and the others run once. One that none has is refused."""
     settings: dict[tuple[str, ...], Setting] = {}
-    unused: dict[str, ValueError] | None = None
+    unused: Unfit | None = None
     for overrides in combinations:
         setting, unfit = fitted(overrides, sources)
         settings.setdefault(tuple(setting.overrides), setting)
         unused = unfit if unused is None else {key: error for key, error in unused.items() if key in unfit}
-    for error in (unused or {}).values():
+    for error in filter(None, (unused or {}).values()):
         raise error
     return list(settings.values())
 
 
-def fitted(overrides: Sequence[str], sources: Sources) -> tuple[Setting, dict[str, ValueError]]:
+def fitted(overrides: Sequence[str], sources: Sources) -> tuple[Setting, Unfit]:
     """One setting, and why each parameter that it leaves out does not fit."""
     config, unfit = compose_what_fits(overrides, sources)
 

@@ -17,8 +17,8 @@ def load(*folders: str | Path, table: str = "runs") -> "pd.DataFrame":
     """Read result folders and sweeps into one table.
 
     Each row starts with its `problem`, its `setting`, and a column for each key that differs among the
-    folders. If some were written by release 0.1.0, whose fd and gd cannot be compared with later ones, a
-    column `kmeans_start` marks their rows.
+    folders: `angle.choice` in a table that has an `angle` of its own. If some were written by release 0.1.0,
+    whose fd and gd cannot be compared with later ones, a column `kmeans_start` marks their rows.
 
     Parameters
     ----------
@@ -37,7 +37,8 @@ def load(*folders: str | Path, table: str = "runs") -> "pd.DataFrame":
     is_marked = any(entry.folder.kmeans_start == "k-means++" for entry in entries)
     for entry in entries:
         rows = entry.folder.runs() if table == "runs" else _seed_tables(entry, table)
-        labels = {"problem": entry.problem, "setting": entry.setting, **entry.keys}
+        keys = {f"{key}.choice" if key in rows else key: value for key, value in entry.keys.items()}
+        labels = {"problem": entry.problem, "setting": entry.setting, **keys}
         labels |= {"kmeans_start": entry.folder.kmeans_start} if is_marked else {}
         frames.append(pd.DataFrame({**labels, **rows, "folder": str(entry.folder.path)}, index=rows.index))
     return pd.concat(frames, ignore_index=True)

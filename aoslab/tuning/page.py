@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from analysis.report.page import Page
@@ -30,8 +31,13 @@ def page_of(
     trained = list(map(_problem, training))
     if seen := len({str(test.folder.name) for test in tests if _problem(test) in trained}):
         notes.append(
-            f"Training also used {count(seen, 'problem')} of the test, with other seeds, so the gain may be "
-            "smaller on new problems. --test names others."
+            f"The test has {count(seen, 'problem')} that training used too, with other seeds, so the gain "
+            "may be smaller on new problems. Name others after --test."
+        )
+    if lost := int(np.isinf(race.runs()["cost"]).sum()):
+        notes.append(
+            f"{lost:,} of {len(race.runs()):,} training runs failed, or found no feasible point with a "
+            "finite cost. They count as the worst."
         )
     facts = [count(request.trials, "trial"), count(len(training), "training problem")]
     facts += [count(len(race.runs()), "training run")]

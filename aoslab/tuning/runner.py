@@ -9,7 +9,7 @@ from joblib import cpu_count
 from analysis.diagnosis import SOLVED
 from aoslab.experiment.nodes import instantiate
 from aoslab.experiment.setup import check
-from aoslab.keys import Config, is_about_problem
+from aoslab.keys import BOOKKEEPING, Config, key_of
 from aoslab.results import TUNING_MARK, ResultFolder
 from aoslab.results.durable import write_whole
 from aoslab.results.publishing import PAGE, check_free
@@ -67,7 +67,7 @@ class Runner:
         experiments = []
         for overrides in request.tests:
             setting = request.setting(values, [*overrides, f"label={label}"])
-            name = folder_name(list(filter(is_about_problem, overrides))) or "default"
+            name = folder_name([text for text in overrides if key_of(text) not in BOOKKEEPING]) or "default"
             experiments.append(
                 Experiment(setting.config, folder / name, setting.typed, request.sources.directory)
             )

@@ -10,7 +10,8 @@ from aos.parts import Floats
 from ea.feasibility import feasible_first
 
 EQUALITY_TOLERANCE = 1e-7
-"""An equality holds within this, times its right-hand side if that is above 1 in size."""
+"""An equality holds within this share of its right-hand side, or within this much if that is 0."""
+_LEAST_TOLERANCE = 1e-12
 _KEPT_NUMBERS = 2**22
 
 
@@ -24,6 +25,7 @@ class Constraints:
     def __init__(self, given: Any, dimension: int) -> None:
         listed = given if isinstance(given, list | tuple) else [given]
         self._parts = [_read(one, dimension) for one in listed]
+        self.has_equality = any((part.lower == part.upper).any() for part in self._parts)
 
     def description(self) -> list[Any]:
         return [[np.ravel(end).tolist() for end in (part.lower, part.upper)] for part in self._parts]
@@ -33,9 +35,9 @@ class Constraints:
         return np.concatenate([part.excesses(x) for part in self._parts], axis=1)
 
     def forbids(self, x: Floats) -> Any:
-        """Whether a constraint with `keep_feasible` is broken."""
+        """Whether an inequality with `keep_feasible` is broken."""
         kept = [part.excesses(x) for part in self._parts if part.is_kept]
-        return np.any([(excess > slack).any(axis=0) for excess, slack in kept], axis=0)
+        return np.any([((excess > 0) & (slack == 0)).any(axis=0) for excess, slack in kept], axis=0)
 
 
 class _Part:
@@ -68,7 +70,8 @@ class _Part:
         sides, self._rows = np.isfinite(ends).nonzero()
         self._size, self._signs, self._ends = size, 2.0 * sides[:, None] - 1, ends[sides, self._rows, None]
         is_equality = (ends[0] == ends[1])[self._rows, None]
-        self._slack = EQUALITY_TOLERANCE * np.maximum(abs(self._ends), 1) * is_equality
+        tolerances = EQUALITY_TOLERANCE * np.where(self._ends == 0, 1, abs(self._ends))
+        self._slack = np.maximum(tolerances, _LEAST_TOLERANCE) * is_equality
 
 
 def _read(constraint: Any, dimension: int) -> _Part:
@@ -99,6 +102,10 @@ class WithArguments:
         return self.function(x, *self.args)
 
 
+class Undefined(str):
+    """What the objective raised at an infeasible point."""
+
+
 class WithConstraints:
     """Gives a point's value and excesses. It runs where the objective does, which may be in a worker."""
 
@@ -113,8 +120,8 @@ class WithConstraints:
         try:
             with np.errstate(all="ignore"):
                 value = math.nan if self._constraints.forbids(x) else self._function(x)
-        except (ArithmeticError, ValueError):
-            value = math.nan
+        except (ArithmeticError, ValueError) as error:
+            value = Undefined(f"{type(error).__name__}: {error}")
         return math.nan if isinstance(value, complex) else value, excesses
 
 
@@ -123,6 +130,8 @@ class Records:
 
     def __init__(self) -> None:
         self.slack = np.zeros(0)
+        self.has_value = False
+        """Whether the objective has been finite at any point."""
         self._latest: dict[bytes, Floats] = {}
         self._earlier: dict[bytes, Floats] = {}
         self._best: dict[bytes, Floats] = {}
@@ -130,6 +139,7 @@ class Records:
 
     def add(self, row: Floats, record: Floats) -> float:
         """Returns the cost by which the loop ranks the point."""
+        self.has_value = self.has_value or bool(record[0] < math.inf)
         beyond = (record[1:] - self.slack).max(initial=0.0)
         rank = (
             record.item(0)

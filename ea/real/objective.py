@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from aos.checks import flag, whole
 from aos.parts import Floats
 from ea.real.box import BoxProblem
-from ea.real.constraints import Constraints, Records, WithArguments, WithConstraints
+from ea.real.constraints import Constraints, Records, Undefined, WithArguments, WithConstraints
 from ea.workers import Workers
 
 MapLike = Callable[[Callable[[Floats], Any], Iterable[Floats]], Iterable[Any]]
@@ -82,6 +82,8 @@ class Objective(BoxProblem):
         )
         self.constraints = Constraints(constraints, self.dimension) if self.is_constrained else None
         self.records = Records()
+        self.excused = ""
+        """The latest error that the objective raised at an infeasible point."""
 
     def evaluate(self, rows: Floats) -> Floats:
         return np.fromiter(self.costs(self.as_rows(rows)), np.float64, len(rows))
@@ -139,6 +141,8 @@ class Objective(BoxProblem):
 
     def _ranked(self, rows: Floats, outcomes: Iterable[tuple[Any, Floats]]) -> Iterator[float]:
         for row, (value, (excesses, self.records.slack)) in zip(rows, outcomes, strict=False):
+            if isinstance(value, Undefined):
+                self.excused, value = str(value), math.nan
             cost = self.sign * _number(value)
             yield self.records.add(row, np.append(cost if cost > -math.inf else math.inf, excesses))
 

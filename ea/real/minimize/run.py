@@ -10,21 +10,17 @@ from aos.notebook import outcome, view
 from aos.parts import Floats
 from ea.evolution import run
 from ea.feasibility import INFEASIBLE, costs_of, outcome_of
-from ea.real.minimize import noise
 from ea.real.minimize.checkpoint import Checkpoint
 from ea.real.minimize.evaluation import Evaluator
+from ea.real.minimize.noise import Noise
 from ea.real.minimize.scipy_keywords import Callback, Converged, convergence
 from ea.real.objective import Objective
-from ea.real.portfolio.noisy import NoisyCMAES
 from ea.search import Search
 from ea.stop import Patience, Stop, Target, TimeLimit
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SECOND_CHECK = 500
-"""Noise may hide in the first values, if they are huge or take few levels. So it is looked for again."""
-_CANDIDATES = 4
 _SCIPYS_TOL = 0.01
 
 
@@ -42,10 +38,7 @@ class MinimizeResult(OptimizeResult):
 
 
 class Minimisation:
-    """`limits` are the user's rules from `ea.stop`. Here they also allow for noise and for a replay.
-
-    Under noise, a pool that `is_ours` gives way to `NoisyCMAES`.
-    """
+    """`limits` are the user's rules from `ea.stop`. Here they also allow for noise and for a replay."""
 
     def __init__(
         self,
@@ -59,18 +52,12 @@ class Minimisation:
         is_ours: bool,
     ) -> None:
         self.search, self.objective, self.journal = search, objective, journal
-        self._limits, self._converged, self._callback, self._is_ours = limits, converged, callback, is_ours
+        self._limits, self._converged, self._callback = limits, converged, callback
         self._target = next((rule for rule in limits if isinstance(rule, Target)), None)
         self._clock = next((rule for rule in limits if isinstance(rule, TimeLimit)), None)
         self._evaluator = Evaluator(search, objective, journal, self._clock)
-        self._spent_before, self._budget = journal.spent if journal else 0, search.budget
-        self._next_check = 0 if noisy is None else math.inf
-        self._is_noisy = False
-        self._estimator: NoisyCMAES | None = None
-        self._checked: noise.Estimate | None = None
-        self._final: noise.Estimate | None = None
-        if noisy:
-            self._allow_for_noise()
+        self._noise = Noise(search, objective, self._evaluator, journal, self._clock, noisy, is_ours)
+        self._spent_before = journal.spent if journal else 0
 
     def run(self) -> MinimizeResult:
         stops: dict[Stop, str] = {}
@@ -87,8 +74,8 @@ class Minimisation:
             stops[self._has_converged] = "the population's values agree within tol and atol"
         stop = run(self.search, [self._review, *stops], self._evaluator.finish_step)
         message = (stops.get(stop) or self._evaluator.exhaustion) if stop else "the budget was spent"
-        if self._is_noisy:
-            self._final = self._final_estimate()
+        if self._noise.is_present:
+            self._noise.finish()
         if stop == self._callback_stops:
             return self.result(message, success=False)
         if self._target and not self._best()[1] <= self._target.cost:
@@ -103,21 +90,14 @@ class Minimisation:
 
     def result(self, message: str, success: bool) -> MinimizeResult:
         search, result, cost = self.search, self._progress(), self._best()[1]
-        if self.objective.is_constrained and INFEASIBLE <= cost < math.inf:
-            success = False
-            message = (
-                f"no point met the constraints, and x breaks them least, by {result.maxcv:.3g}; {message}"
-            )
-        elif math.isinf(cost):
-            message, success = f"the objective never returned a finite value; {message}", False
+        if math.isinf(cost) or (self.objective.is_constrained and cost >= INFEASIBLE):
+            message, success = f"{self._failure(cost, result.maxcv)}; {message}", False
         elif search.failures:
             message += f"; {search.failures:,} evaluations were not finite"
-        if self._final:
-            message += (
-                f"; the objective is noisy, so fun is the mean of {self._final.size:,} fresh values at x"
-            )
-            result.update(fun_error=self._final.error)
-        elif self._is_noisy:
+        if final := self._noise.final:
+            message += f"; the objective is noisy, so fun is the mean of {final.size:,} fresh values at x"
+            result.update(fun_error=final.error)
+        elif self._noise.is_present:
             message += "; the objective is noisy, and fun was not measured afresh"
         trace = search.trace.table()
         if self._spent_before:
@@ -128,68 +108,28 @@ class Minimisation:
         result.update(operators=self._operators(), trace=trace)
         return result
 
-    def _review(self, search: Search) -> bool:
-        if search.evaluations >= self._next_check:
-            self._check_for_noise()
-        return bool(self._evaluator.exhaustion) and not self._is_noisy
-
-    def _check_for_noise(self) -> None:
-        """Evaluate the best point again, which under noise is the likeliest to have been lucky."""
-        search, costs = self.search, list[float]()
-        row, cost = search.population.best_row, search.population.best_cost
-        if (
-            cost == math.inf
-            or search.evaluations >= search.budget
-            or (self._clock and self._is_out_of_time(search))
-        ):
-            return
-        self._evaluator.evaluate(row[None], costs)
-        search.count_again(row[None], np.array(costs))
-        self._checked = noise.Estimate(row, costs[0])
-        if noise.is_noise(cost, costs[0]):
-            self._allow_for_noise()
-        elif cost != costs[0] or cost >= INFEASIBLE or search.evaluations < _SECOND_CHECK:
-            self._next_check = max(_SECOND_CHECK, 4 * search.evaluations)
-        else:
-            self._next_check = math.inf
-
-    def _allow_for_noise(self) -> None:
-        search, controller = self.search, self.search.controller
-        self._is_noisy, self._next_check, self._evaluator.memory = True, math.inf, None
-        search.budget = max(1, search.budget - noise.reserve(search.budget))
-        if self._clock:
-            self._clock.seconds *= 1 - noise.RESERVED_SHARE
-        if self._is_ours:
-            others, self._estimator = controller.operators, NoisyCMAES()
-            controller.add(self._estimator)
-            for operator in others:
-                controller.remove(operator)
-
-    def _final_estimate(self) -> noise.Estimate | None:
-        """Its evaluations stay out of the checkpoint, from which a longer run can then go on."""
-        search, population = self.search, self.search.population
-
-        def evaluate(rows: Floats) -> Floats:
-            if self.journal:
-                self.journal.check.verify()
-            search.count_again(rows, costs := self.objective.evaluate(rows))
-            return costs
-
-        count = min(
-            self._budget - search.evaluations, noise.reserve(search.evaluations / (1 - noise.RESERVED_SHARE))
+    def _failure(self, cost: float, violation: float) -> str:
+        objective = self.objective
+        if objective.is_constrained and objective.records.has_value:
+            if cost < math.inf:
+                return f"no point met the constraints, and x breaks them least, by {violation:.3g}"
+            return "no point had finite values of both the objective and the constraints"
+        return "the objective never returned a finite value" + f" (it raised {objective.excused})" * bool(
+            objective.excused
         )
-        if search.evaluations >= search.budget:
-            count = self._budget - search.evaluations
-        if count < 1:
-            return self._checked
-        estimates = [row for _, row in self._estimator.estimates()] if self._estimator else []
-        luckiest = population.rows[population.costs.argsort()]
-        rows = [*estimates[: _CANDIDATES - 1], *luckiest][:_CANDIDATES]
-        return noise.final_estimate(list(self.objective.prepare(np.array(rows))), int(count), evaluate)
+
+    def _review(self, search: Search) -> bool:
+        if search.evaluations >= self._noise.next_check and not (
+            self._clock and self._is_out_of_time(search)
+        ):
+            self._noise.check()
+        return bool(self._evaluator.exhaustion) and not self._noise.is_present
 
     def _has_reached_target(self, search: Search) -> bool:
         assert self._target
-        return self._target(search) and self._best()[1] <= self._target.cost
+        if not self._target(search) or (best := self._best())[1] > self._target.cost:
+            return False
+        return not self._noise.is_present or self._noise.confirms(best[0], self._target.cost)
 
     def _is_out_of_time(self, search: Search) -> bool:
         """A replay is never cut short, or the result would be worse than the checkpoint's."""
@@ -216,10 +156,8 @@ class Minimisation:
 
     def _best(self) -> tuple[Floats, float]:
         """The best point and its cost. That cost always comes from this call's objective."""
-        if self._final:
-            return self._final.x, self._final.cost
-        if self._estimator and (guess := self._estimator.latest()):
-            return self.objective.prepare(guess[1][None])[0], guess[0]
+        if guess := self._noise.guess():
+            return guess
         if self.journal and not self.journal.check.verify():
             return self.journal.check.best_confirmed
         return self.search.population.best_row, self.search.population.best_cost

@@ -12,7 +12,7 @@ from ea.real.portfolio.quasi_newton_kernels import stencil
 from ea.real.portfolio.restarting import RestartingSearch
 
 # Steps of the finite differences, in units of the region.
-_FORWARD_STEP, _CENTRAL_STEP = 1e-8, 1e-4
+_FORWARD_STEP, _CENTRAL_STEP, _NOISY_STEP = 1e-8, 1e-4, 2e-2
 _MARGIN = 1e-14
 """It aims this far inside an inequality, since it approaches a curved one from outside."""
 _SMALLEST_STEP = 1e-11
@@ -31,10 +31,19 @@ class SQP(RestartingSearch):
     It starts first at the best point, and then in turn near that and at a random one. Whole-number
     coordinates keep their starting values. It reports a twentieth of its evaluations as work, since its
     restarts are the likeliest way to a better feasible region.
+
+    Parameters
+    ----------
+    noisy
+        Take far wider differences, as a noisy objective needs.
     """
 
     label = "SQP"
     first_charge = later_charge = 0.05
+
+    def __init__(self, noisy: bool = False) -> None:
+        super().__init__()
+        self.noisy = noisy
 
     def start(self, rng: Stream) -> None:
         space, problem = self.space, self.population.problem
@@ -47,7 +56,7 @@ class SQP(RestartingSearch):
             x = x + _NEAR_THE_BEST * space.width * rng.standard_normal(space.n)
         self._moving = np.flatnonzero(~space.integer)
         self._points, self._take = np.clip(x, *space.limits)[None], self._take_start
-        self._is_central, self._steps = False, 0
+        self._is_central, self._is_restoring, self._steps = self.noisy, False, 0
         self._scales: Floats | None = None
 
     def propose(self, rng: Stream) -> Floats:
@@ -69,6 +78,7 @@ class SQP(RestartingSearch):
 
     def _ask_gradient(self) -> None:
         space, step = self.space, _CENTRAL_STEP if self._is_central else _FORWARD_STEP
+        step = _NOISY_STEP if self.noisy and not self._is_restoring else step
         points = np.empty((2, space.n, space.n))
         stencil(self.x, step, space.width, space.limits, space.integer, points.reshape(-1, space.n))
         self._points = points[: 1 + self._is_central, self._moving].reshape(-1, space.n)
@@ -87,6 +97,8 @@ class SQP(RestartingSearch):
         if self._scales is None:
             norms = np.linalg.norm(jacobian, axis=1)
             self._scales = np.where(norms > 0, norms, 1.0)
+            if self._is_restoring:
+                self._scales[0] = math.inf
             self._hessian, self._penalties = np.eye(n), np.zeros(len(norms) - 1)
             self._jacobian = jacobian / self._scales[:, None]
         else:
@@ -141,6 +153,8 @@ class SQP(RestartingSearch):
         if change < min(0.1 * expected, 0) or (is_mended and math.isfinite(change)):
             self.x, self._record, self._steps = self._points[0], record, self._steps + 1
             self._ask_gradient()
+            if self._is_restoring and self._is_feasible(record):
+                return False
             return self._steps < _MOST_STEPS + 2 * len(self._moving)
         if self._trials == _MAX_TRIALS or not expected < 0:
             return self._refine()
@@ -149,10 +163,14 @@ class SQP(RestartingSearch):
         return True
 
     def _refine(self) -> bool:
-        """No step helped: go on from here with central differences, unless they are in use."""
-        was_central, self._is_central, self._scales = self._is_central, True, None
+        """No step helped: go on with central differences, and after those only towards a feasible point."""
+        if self._is_central:
+            if self._is_restoring or self._is_feasible(self._record):
+                return False
+            self._is_restoring = True
+        self._is_central, self._scales = True, None
         self._ask_gradient()
-        return not was_central
+        return True
 
     def _excesses(self, record: Floats) -> Floats:
         """Scaled, and above 0 short of what it aims for: half an equality's tolerance, or the margin."""

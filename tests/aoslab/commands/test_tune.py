@@ -143,6 +143,19 @@ def test_best_yaml_gives_the_very_setting(line):
     assert identity(compose([], Sources("out", "best"))) == identity(setting.config)
 
 
+def test_another_choice_drops_the_parameters_in_best_yaml_that_it_lacks():
+    asked = request("problem=bbob selector=dmab selector.c=1,2")
+    Path("best.yaml").write_text(
+        best_yaml(
+            asked.setting({"selector.c": 2}, ["problem=bbob", "problem.instance=3"]), "tuned", asked.sources
+        )
+    )
+    config = compose(["selector=pm", "problem=cec2005"], Sources(".", "best"))
+    assert "c" not in config["selector"] and "instance" not in config["problem"]
+    with pytest.raises(ValueError, match="has no key selector.c"):
+        compose(["selector=pm", "selector.c=1"], Sources(".", "best"))
+
+
 def test_a_tuning_finds_a_planted_step_tests_it_on_new_problems_and_resumes(aos):
     Path("planted.py").write_text(PLANTED)
     line = (
@@ -156,13 +169,14 @@ def test_a_tuning_finds_a_planted_step_tests_it_on_new_problems_and_resumes(aos)
     assert 0.05 < found["size"] < 5 and found["back"] is False
     tested = aoslab.load("out")
     assert set(tested["setting"]) == {"start", "tuned"} and set(tested["problem.instance"]) == {4, 5}
-    assert set(tested["seed"]) == set(range(2, 8)) and "Training also" not in first.out
+    assert set(tested["seed"]) == set(range(2, 8)) and "training used too" not in first.out
     trials = pd.read_csv("out/tables/trials.csv")
     assert len(trials) == 17 and set(trials["outcome"]) >= {"winner", "dropped"}
 
     again = aos(f"{line} trials=16 out=out")
     assert "finished" not in again.out and again.out.splitlines()[:3] == first.out.splitlines()[:3]
     assert "found from before" in aos(f"{line} trials=18 out=out").out
+    assert aos(f"{line} budget=80 trials=18 out=out").out.count("Tuning gained") == 1
     assert "holds another tuning" in aos(f"{line.replace('1e3', '1e2')} out=out").err
     assert "holds a tuning" in aos("report out").err
 
@@ -171,7 +185,9 @@ def test_without_test_problems_the_verdict_says_so_and_a_failing_trial_stops_no_
     Path("failing.py").write_text(PLANTED.replace("    row =", "    assert not back\n    row ="))
     searched = "operators=failing.step operators.size=0.0001,0.5 operators.back=true,false"
     ended = aos(f"tune {SMALL} problem.function=1 replacement=worst {searched} trials=12 out=out")
-    assert ended.status == 1 and "Training also used 1 problem of the test" in ended.out
+    assert (
+        ended.status == 1 and "1 problem that training used too" in ended.out and "runs failed" in ended.out
+    )
     assert "The tuned setting is operators.size=0.5 operators.back=False" in ended.out
 
 

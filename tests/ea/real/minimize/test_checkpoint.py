@@ -137,9 +137,7 @@ def test_another_runs_checkpoint_is_refused_and_left_alone(path, change, word):
 def test_a_noisy_objective_is_not_taken_for_another(path):
     rng = np.random.default_rng(1)
     results = [run(path, lambda x: rosen(x) + rng.normal(), budget=budget) for budget in (100, 200)]
-    assert (
-        results[1].trace["cost"][:76].equals(results[0].trace["cost"][:76])
-    )  # four more are measured afresh
+    assert results[1].trace["cost"][:60].equals(results[0].trace["cost"][:60])  # 20 more are measured afresh
 
 
 def ridge(x, penalty):
@@ -185,7 +183,7 @@ def test_fun_is_a_value_that_this_objective_gave_at_x(path, noise, shift, budget
         assert result.fun == pytest.approx(np.mean([value for value, _ in given[-size:]]))
     else:
         assert (result.fun, result.x.tolist()) == min(given)
-    assert len(given) <= budget - 300 + 3 + 10 * noise  # a noisy run's last evaluations are not kept
+    assert len(given) <= budget - 300 + 3 + 20 * noise  # a noisy run's last evaluations are not kept
     assert result.success == (result.fun <= first.fun)
 
 

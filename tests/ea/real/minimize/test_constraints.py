@@ -196,3 +196,33 @@ def test_aos_run_reports_violations(tmp_path, monkeypatch, capsys):
     assert near["best"] == pytest.approx(2, abs=1e-5) and near["maxcv"] <= 2e-7
     assert far["best"] == math.inf and far["maxcv"] == pytest.approx(1, abs=0.3)
     assert "The run found no feasible point" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_equality_under_noise(seed):
+    rng, ball = np.random.default_rng(seed), NonlinearConstraint(lambda x: x @ x, 1, 1)
+    result = minimize(
+        lambda x: x.sum() + 0.01 * rng.normal(), [(-5, 5)] * 3, constraints=ball, budget=1500, seed=seed
+    )
+    assert result.success and "noisy" in result.message and result.x.sum() < -math.sqrt(3) + 0.03
+
+
+def test_a_failure_is_blamed_on_its_cause():
+    line = LinearConstraint([[1, 1]], 1, 1)
+    assert (
+        "it raised ValueError"
+        in minimize(
+            lambda x: x @ np.ones(4), BOX, constraints=NonlinearConstraint(total, 9, 9), budget=60
+        ).message
+    )
+    undefined = NonlinearConstraint(lambda x: math.nan, 0, 1)
+    assert (
+        "both the objective and the constraints"
+        in minimize(total, BOX, constraints=[line, undefined], budget=60).message
+    )
+
+
+def test_an_equality_is_held_on_its_own_scale_and_is_never_kept_feasible():
+    line = LinearConstraint([[1, 1]], 2e-9, 2e-9, keep_feasible=True)
+    result = minimize(lambda x: 1e18 * x @ x, [(0, 1e-8)] * 2, constraints=line, budget=200, seed=1)
+    assert result.success and 1e9 * result.x == pytest.approx([1, 1], abs=1e-3)

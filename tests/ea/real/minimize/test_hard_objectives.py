@@ -183,3 +183,31 @@ def test_tol_ends_a_run_whose_values_agree_and_running_out_first_is_no_success()
     assert result.success and result.nfev < 3000 and energies.std() <= 1e-6 * energies.mean()
     short = minimize(rosen, BOX, atol=1e-12, budget=100, seed=1)
     assert not short.success and "before the values agreed" in short.message
+
+
+@pytest.mark.parametrize("limits", [{"budget": 60}, {"budget": 500}, {"budget": 2000, "patience": 200}])
+@pytest.mark.parametrize("stated", [None, True])
+def test_under_noise_a_short_run_does_not_lose_a_good_x0(limits, stated):
+    result = minimize(noisy(rosen, 1, 0.01), [(-5, 5)] * 10, x0=[1] * 10, seed=1, noisy=stated, **limits)
+    assert rosen(result.x) < 0.1
+
+
+def test_a_noisy_run_goes_on_until_fresh_values_are_on_target():
+    results = [minimize(noisy(sphere, seed, 3), BOX, target=1, seed=seed) for seed in range(10)]
+    assert all(sphere(result.x) < 1.5 and 40 < result.nfev < 20_000 for result in results)
+    assert sum(result.success for result in results) >= 7
+    rng = np.random.default_rng(2)
+    assert not minimize(
+        lambda x: float(rng.random() < 0.3), BOX, target=0.1, budget=600, noisy=True, seed=2
+    ).success
+
+
+def test_failures_and_slight_noise_leave_the_usual_pool_at_work():
+    rng = np.random.default_rng(0)
+    flaky = [
+        minimize(lambda x: math.nan if rng.random() < 0.3 else sphere(x), BOX, budget=900, seed=s)
+        for s in range(8)
+    ]
+    assert not any("noisy" in result.message for result in flaky)
+    result = minimize(lambda x: rosen(x) * (1 + 1e-7 * rng.normal()), BOX, budget=900, seed=1)
+    assert "noisy" in result.message and result.fun < 1e-3
