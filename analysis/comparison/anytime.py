@@ -21,10 +21,11 @@ def targets(final_costs: ArrayLike, is_error: bool) -> list[float]:
 def distribution(runs: pd.DataFrame, hits: np.ndarray) -> pd.DataFrame:
     """The share of the targets that each setting has `reached` by each `evaluation`, on a logarithmic grid.
 
-    `hits` has a row for each run, with its time to each target, or NaN. Every problem weighs the same.
+    `hits` has a row for each run, with its time to each target, or NaN. Every problem weighs the same. The
+    grid starts where every run has been `first_traced`, so that a large first population is no handicap.
     """
     last = runs["evaluations"].max()
-    grid = np.geomspace(np.nanmin(hits, initial=max(last / 10, 1)), last, _POINTS)
+    grid = np.geomspace(min(runs["first_traced"].max(), last / 2), last, _POINTS)
     grid = np.round(grid, 6)  # its ends are whole numbers
     reached = np.array([np.searchsorted(times, grid, "right") for times in np.sort(hits)]) / hits.shape[1]
     cells = [runs["setting"].to_numpy(), runs["problem"].to_numpy()]

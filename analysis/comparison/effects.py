@@ -1,6 +1,7 @@
 """How much each key of a tuning matters, by a random forest's partial dependence (Friedman 2001)."""
 
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,9 @@ import pandas as pd
 from analysis.comparison.landscape import forest
 
 _POINTS = 25
+
+smooth_forest = partial(forest, leaf=4)
+"""Most trials have few runs, so a forest that followed each would learn their noise."""
 
 
 def as_numbers(values: pd.DataFrame) -> np.ndarray:
@@ -37,7 +41,7 @@ def effects(values: pd.DataFrame, scores: np.ndarray) -> dict[str, pd.Series]:
             blocks.append(block)
     if not blocks:
         return {}
-    predicted = forest(known, scores, np.concatenate(blocks))
+    predicted = smooth_forest(known, scores, np.concatenate(blocks))
     means = iter(
         part.mean() for part in np.split(predicted, np.cumsum([len(block) for block in blocks])[:-1])
     )

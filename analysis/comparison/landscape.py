@@ -32,11 +32,11 @@ def loess(known: ArrayLike, values: ArrayLike, wanted: ArrayLike) -> np.ndarray:
     return planes[:, 0, 0]
 
 
-def forest(known: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """A random forest, which suits inputs that are categories as well as numbers."""
+def forest(known: np.ndarray, values: np.ndarray, wanted: np.ndarray, leaf: int = 1) -> np.ndarray:
+    """A random forest, which suits inputs that are categories too. A leaf holds `leaf` points or more."""
     from sklearn.ensemble import RandomForestRegressor
 
-    return RandomForestRegressor(50, random_state=0).fit(known, values).predict(wanted)
+    return RandomForestRegressor(50, min_samples_leaf=leaf, random_state=0).fit(known, values).predict(wanted)
 
 
 def cross_validated_r2(model: Model, points: ArrayLike, values: ArrayLike) -> float:

@@ -121,7 +121,7 @@ def _behaviour(trials: Trials) -> tuple[str, list[Section]]:
     if is_fitted:
         by_place = landscape.cross_validated_r2(landscape.loess, placed[["fd", "gd"]], placed["score"])
         keys = effects.as_numbers(trials.values)[is_placed]
-        by_keys = landscape.cross_validated_r2(landscape.forest, keys, placed["score"])
+        by_keys = landscape.cross_validated_r2(effects.smooth_forest, keys, placed["score"])
         finding = f"predicts a trial's score {'well' if by_place >= _WELL else 'in part'}"
         finding = finding if by_place >= _IN_PART else "does not predict a trial's score"
         sentence = (

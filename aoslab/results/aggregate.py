@@ -57,7 +57,7 @@ def gather(entries: Sequence[Named], target: float | None = None) -> Evidence:
     measure, goal = parts[0].scale.measure, _goal(parts)
     target, phrase = _target(runs["cost"], target, goal, measure)
     grid = np.unique(np.linspace(0, runs["evaluations"].max(), CURVE_POINTS + 1)[1:].round())
-    levels = [target, goal, *anytime.targets(runs["cost"], is_error=measure == "error")]
+    levels = [target, goal, np.inf, *anytime.targets(runs["cost"], is_error=measure == "error")]
 
     curves, times, calls = defaultdict(list), [], defaultdict[str, Counter[str]](Counter)
     for part in parts:
@@ -69,7 +69,7 @@ def gather(entries: Sequence[Named], target: float | None = None) -> Evidence:
                 times.append(reached)
     hits = None
     if len(times) == len(runs):
-        runs[["time_to_target", "time_to_solve"]], hits = np.array(times)[:, :2], np.array(times)[:, 2:]
+        runs[["time_to_target", "time_to_solve", "first_traced"]], hits = np.hsplit(np.array(times), [3])
     elif all(entry.folder.config.get("target") is not None for entry in entries):  # they stop when solved
         runs["time_to_solve"] = runs["evaluations"].where(runs["cost"] <= goal)
         if target == goal:

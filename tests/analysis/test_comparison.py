@@ -166,7 +166,9 @@ def test_a_bar_joins_each_longest_run_of_close_settings():
 
 
 def test_the_anytime_distribution_by_hand_weighs_each_problem_alike():
-    table = pd.DataFrame({"problem": ["p", "p", "q"], "setting": "a", "evaluations": 1000})
+    table = pd.DataFrame(
+        {"problem": ["p", "p", "q"], "setting": "a", "evaluations": 1000, "first_traced": [5, 10, 7]}
+    )
     hits = np.array([[10, 100], [10, np.nan], [1000, np.nan]])
     reached = anytime.distribution(table, hits).set_index("evaluation")["reached"]
     assert [reached[10], reached.loc[:99].iloc[-1], reached.loc[101:].iloc[0]] == [0.25, 0.25, 0.375]
