@@ -11,6 +11,12 @@ _ENOUGH_TO_JUDGE = 0.1
 """The seconds after which a run's progress tells how long it will take."""
 
 
+def cores() -> int:
+    from joblib import cpu_count  # which a short sweep need not wait for
+
+    return int(cpu_count())
+
+
 class WorthWorkers(BaseException):
     """Abandons a run that has only just begun, so that a worker can do it."""
 
@@ -18,8 +24,8 @@ class WorthWorkers(BaseException):
 class Pace:
     """A stopping rule for each of `count` runs in turn, which raises `WorthWorkers` and stops none."""
 
-    def __init__(self, count: int, workers: int) -> None:
-        self._left, self._workers = count, workers
+    def __init__(self, count: int) -> None:
+        self._left, self._workers = count, 0
         self._first = self._started = running_time()
         self._done = 0
 
@@ -36,5 +42,8 @@ class Pace:
 
     def _judge(self, seconds_each: float, spent: float) -> None:
         here = seconds_each * self._left - spent
+        if here <= WORKERS_START:
+            return
+        self._workers = self._workers or cores()
         if WORKERS_START + seconds_each * math.ceil(self._left / self._workers) < here:
             raise WorthWorkers

@@ -22,7 +22,7 @@ from aoslab.results.store import Header, Store
 from aoslab.sweep.compilation import loading
 from aoslab.sweep.one_seed import run_seed
 from aoslab.sweep.plan import inputs
-from aoslab.sweep.short_runs import Pace, WorthWorkers
+from aoslab.sweep.short_runs import Pace, WorthWorkers, cores
 from aoslab.user_code import imported_digests, search_working_directory_last
 from ea import Search
 from ea.stop import Stop
@@ -51,23 +51,19 @@ def locally(
 
     `watch` is shown the searches of this process. If workers run them instead, it calls `meanwhile`.
     """
-    workers = 1
-    if jobs != 1 and len(tasks) > 1:
-        from joblib import cpu_count
-
-        workers = min(jobs or cpu_count(), len(tasks))
-    if workers == 1:
+    if jobs == 1 or len(tasks) < 2:
         yield from _here(tasks, watch)
         return
     done = 0
     # A user's code may crash its process, which in a worker stops no other run.
     if jobs is None and not any(map(_has_users_code, tasks)):
         with suppress(WorthWorkers):
-            for outcome in _here(tasks, watch, Pace(len(tasks), workers)):
+            for outcome in _here(tasks, watch, Pace(len(tasks))):
                 done += 1
                 yield outcome
-    if done < len(tasks):
-        yield from _in_workers(tasks[done:], workers, meanwhile)
+    if rest := tasks[done:]:
+        workers = min(jobs or cores(), len(rest))
+        yield from _in_workers(rest, workers, meanwhile) if workers > 1 else _here(rest, watch)
 
 
 def _here(tasks: list[Task], watch: Watch | None, pace: Pace | None = None) -> Iterator[Outcome]:

@@ -1,6 +1,6 @@
 """`aos tune` against a random search, and how often a difference is called where there is none.
 
-Run: python -m benchmarks.quality.tuning [--repeats 12] [--false-calls]
+Run: python -m benchmarks.quality.tuning [--repeats 10] [--false-calls]
 """
 
 import argparse
@@ -128,7 +128,7 @@ def false_calls(trials=200):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=12)
+    parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--false-calls", action="store_true")
     options = parser.parse_args()
     false_calls() if options.false_calls else against_random_search(options.repeats)

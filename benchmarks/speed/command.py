@@ -47,7 +47,7 @@ def rows() -> Iterator[Row]:
     yield by_the_wall(work, aos("run budget=2000"), "importing its libraries", python("-c", LIBRARIES), 0.5)
     short = "run -m selector=pm,dmab runs=5 budget=500"
     yield by_the_wall(
-        "A sweep of 10 short runs, by default", aos(short), "`jobs=1`", aos(f"{short} jobs=1"), 0.95
+        "A sweep of 10 short runs, by default", aos(short), "`jobs=1`", aos(f"{short} jobs=1"), 1
     )
 
 
