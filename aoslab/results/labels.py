@@ -39,7 +39,9 @@ def name(folders: Sequence[ResultFolder]) -> list[Named]:
     keys = [flat_keys(folder) for folder in folders]
     of_problem = [{key: value for key, value in own.items() if _group(key) == "problem"} for own in keys]
     of_setting = [{key: value for key, value in own.items() if _group(key) != "problem"} for own in keys]
-    instances = [own.pop("problem.instance") if own.get("problem") == "bbob" else None for own in of_problem]
+    instances = [
+        own.pop("problem.instance", 1) if own.get("problem") == "bbob" else None for own in of_problem
+    ]
     problems = _problem_names(of_problem)
     settings = _setting_names(folders, of_setting, problems)
     releases = [lambda f: f"(aoslab {f.package_version})"] * (len({f.package_version for f in folders}) > 1)

@@ -128,8 +128,8 @@ def test_a_control_is_called_different_from_its_like_no_more_often_than_the_leve
     assert 1 <= sum(compare(table, "a").pairs["clear"].any() for table in tables) <= 10
 
 
-def test_friedmans_test_and_the_critical_differences_of_demsars_example():
-    """Table 6 of Demšar (2006). He does not correct for ties, and gets 9.28."""
+def test_friedmans_statistic_by_hand_and_demsars_critical_differences():
+    """The critical differences are those in Demšar (2006) for 4 settings and 14 problems."""
     ranks = pd.DataFrame(
         [
             [4, 1, 4, 4, 4, 1, 3, 2.5, 4, 4, 4, 2.5, 3, 3],
