@@ -89,7 +89,7 @@ class Milestones:
         account.evaluations += children
         self._evaluations += children
         is_milestone = population.best_cost < best_before and self._claim(
-            account, best_before - population.best_cost
+            account, best_before - population.best_cost, _may_lead(population, best_before)
         )
         account.since_milestone = 0 if is_milestone else account.since_milestone + children
         brood.work = self._charge(account, population.best_row.size) * (
@@ -111,16 +111,21 @@ class Milestones:
         share = account.evaluations * self._learners / (_LEAST_SHARE * self._evaluations)
         return charge if share >= 1 else charge * max(share**_STARVATION_POWER, _LOWEST_DISCOUNT)
 
-    def _claim(self, account: _Account, improvement: float) -> bool:
+    def _claim(self, account: _Account, improvement: float, may_lead: bool) -> bool:
         size, now = math.frexp(improvement)[1], self._evaluations
         if now < account.rewarded_at.get(size, 0) * 2:
             return False
         account.rewarded_at[size] = now
         lead = math.log(improvement) + _LATENESS_POWER * math.log(now)
-        if account.learns and self._lead < lead and improvement < INFEASIBLE:
+        if account.learns and may_lead and self._lead < lead < math.inf:
             self._leader, self._lead = account, lead
         return True
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self._accounts = {id(account.operator): account for account in self._accounts.values()}
+
+
+def _may_lead(population: Population, best_before: float) -> bool:
+    """An improvement on an infeasible best is so large that no later one would take the lead from it."""
+    return best_before < INFEASIBLE or not getattr(population.problem, "is_constrained", False)

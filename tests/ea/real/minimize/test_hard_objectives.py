@@ -211,3 +211,13 @@ def test_failures_and_slight_noise_leave_the_usual_pool_at_work():
     assert not any("noisy" in result.message for result in flaky)
     result = minimize(lambda x: rosen(x) * (1 + 1e-7 * rng.normal()), BOX, budget=900, seed=1)
     assert "noisy" in result.message and result.fun < 1e-3
+
+
+def test_huge_values_are_not_taken_for_violations():
+    def shares(scale):
+        def rugged(x):
+            return scale * (x @ x + 10 * (1 - np.cos(6 * x)).sum())
+
+        return minimize(rugged, BOX * 2, budget=9000, seed=1).operators["evaluations"].tolist()
+
+    assert shares(2.0**400) == shares(1.0)
