@@ -78,10 +78,13 @@ def abbreviated(names: Sequence[str]) -> tuple[str, list[str]]:
 def file_names(names: Iterable[str]) -> dict[str, str]:
     """For each name, one that suits a file on any system and in LaTeX, and that no other has."""
     stems: dict[str, str] = {}
+    taken: set[str] = set()
     for name in dict.fromkeys(names):
         stem = plain = re.sub(r"[\W_]+", "-", name.lower())[:50].strip("-") or "unnamed"
-        taken = set(stems.values())
-        for repeat in range(2, len(taken) + 2):
-            stem = f"{plain}-{repeat}" if stem in taken else stem
+        repeat = 1
+        while stem in taken:
+            repeat += 1
+            stem = f"{plain}-{repeat}"
         stems[name] = stem
+        taken.add(stem)
     return stems

@@ -19,12 +19,12 @@ _SUITES = {"bbob": "BBOB", "cec2005": "CEC2005"}
 def ioh_files(entries: Sequence[Named]) -> dict[str, bytes]:
     """A folder for each setting, with a JSON file and a file of improvements for each problem."""
     folders = file_names(entry.setting for entry in entries)
-    stems, files = file_names(entry.problem for entry in entries), {}
-    for problem, (number, name, suite) in _identities(by_problem(entries)).items():
+    problems = by_problem(entries)
+    stems, files = file_names(problems), {}
+    for problem, (number, name, suite) in _identities(problems).items():
         by_setting = defaultdict(list)
-        for entry in entries:
-            if entry.problem == problem:
-                by_setting[entry.setting].append(entry)
+        for entry in problems[problem]:
+            by_setting[entry.setting].append(entry)
         for setting, own in by_setting.items():
             dimension = _dimension(own[0])
             path = f"data_{stems[problem]}/IOHprofiler_f{number}_DIM{dimension}.dat"

@@ -12,7 +12,7 @@ from aoslab.results import ResultFolder
 from aoslab.results.aggregate import gather_by_problem
 from aoslab.results.labels import name
 from aoslab.sweep.plan import Experiment
-from aoslab.tuning.race import Race
+from aoslab.tuning.race import Race, Trial
 from aoslab.tuning.ranges import Choices, Numbers
 from aoslab.tuning.request import Request, as_overrides
 from aoslab.tuning.runner import START, TUNED
@@ -26,7 +26,8 @@ def page_of(
         if not folder.seeds():
             raise ValueError(f"every run in {test.folder} has failed, so there is no test of the winner")
     evidence = gather_by_problem(name(folders))
-    found = " ".join(as_overrides(race.winner.values))
+    runs, winner = race.runs(), race.winner
+    found = " ".join(as_overrides(winner.values))
     notes = [f"The tuned setting is {found}."] if tests else []
     trained = list(map(_problem, training))
     if seen := len({str(test.folder.name) for test in tests if _problem(test) in trained}):
@@ -34,14 +35,14 @@ def page_of(
             f"The test has {count(seen, 'problem')} that training used too, with other seeds, so the gain "
             "may be smaller on new problems. Name others after --test."
         )
-    if lost := int(np.isinf(race.runs()["cost"]).sum()):
+    if lost := int(np.isinf(runs["cost"]).sum()):
         notes.append(
-            f"{lost:,} of {len(race.runs()):,} training runs failed, or found no feasible point with a "
+            f"{lost:,} of {len(runs):,} training runs failed, or found no feasible point with a "
             "finite cost. They count as the worst."
         )
     facts = [count(request.trials, "trial"), count(len(training), "training problem")]
-    facts += [count(len(race.runs()), "training run")]
-    return tuning_page(_trials(request, race), evidence, START, TUNED, notes, facts)
+    facts += [count(len(runs), "training run")]
+    return tuning_page(_trials(request, race, runs, winner), evidence, START, TUNED, notes, facts)
 
 
 def _problem(experiment: Experiment) -> object:
@@ -49,8 +50,7 @@ def _problem(experiment: Experiment) -> object:
     return experiment.config["problem"] | {"path": experiment.header["inputs"].get("problem")}
 
 
-def _trials(request: Request, race: Race) -> Trials:
-    runs, winner = race.runs(), race.winner
+def _trials(request: Request, race: Race, runs: pd.DataFrame, winner: Trial) -> Trials:
     # Trials that were dropped met only some problems, and problems lie at different places in the plane.
     places = runs[["fd", "gd"]]
     runs[["fd", "gd"]] = places - places.groupby(runs["problem"]).transform("mean") + places.mean()

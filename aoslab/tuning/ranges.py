@@ -24,10 +24,6 @@ class Choices:
     def extremes(self) -> tuple[str, ...]:
         return self.texts
 
-    @property
-    def example(self) -> str:
-        return self.texts[0]
-
     def suggest(self, trial: Any) -> str:
         return trial.suggest_categorical(self.key, self.texts)
 
@@ -53,10 +49,6 @@ class Numbers:
     @property
     def extremes(self) -> tuple[float, ...]:
         return self.low, self.high
-
-    @property
-    def example(self) -> float:
-        return self.low
 
     def as_whole(self) -> "Numbers":
         return replace(self, low=int(self.low), high=int(self.high))

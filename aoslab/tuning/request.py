@@ -76,7 +76,7 @@ class Request:
         return values | {one.key: one.suggest(trial) for one in self._parameters(values, self.ranges)}
 
     def _parameters(self, parts: Values, ranges: Sequence[Range]) -> list[Range]:
-        examples = {one.key: one.example for one in ranges if not _is_a_part(one)}
+        examples = {one.key: one.extremes[0] for one in ranges if not _is_a_part(one)}
         kept = set(map(key_of, self.setting(parts | examples, self.problems[0]).overrides))
         return [one for one in ranges if one.key in examples and one.key in kept]
 
@@ -92,7 +92,7 @@ class Request:
         ranges = [one.as_whole() if isinstance(one, Numbers) and one.key in KEYS else one for one in ranges]
         parts = [[(one.key, text) for text in one.extremes] for one in ranges if _is_a_part(one)]
         combinations = list(map(dict, itertools.product(*parts)))
-        examples = {one.key: one.example for one in ranges}
+        examples = {one.key: one.extremes[0] for one in ranges}
         settings_of(
             [[*self.fixed, *as_overrides(examples | own), *self.problems[0]] for own in combinations],
             self.sources,

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import yaml
-from joblib import cpu_count
 
 from analysis.diagnosis import SOLVED
 from aoslab.experiment.nodes import instantiate
@@ -17,6 +16,7 @@ from aoslab.results.store import as_yaml, identity, is_taken, make_folder
 from aoslab.sweep.plan import Experiment, check_all, digest, folder_name
 from aoslab.sweep.progress import Bar
 from aoslab.sweep.running import Tally, finish
+from aoslab.sweep.short_runs import cores
 from aoslab.sweep.workers import locally
 from aoslab.tuning.best import BEST
 from aoslab.tuning.race import SMALLEST_WAVE, Case, Run, Trial, Values
@@ -32,7 +32,7 @@ class Runner:
     def __init__(self, request: Request, bar: Bar) -> None:
         self._request, self._bar = request, bar
         # Each round is short, so it would never seem worth starting the workers that all rounds share.
-        self._jobs = request.jobs or cpu_count()
+        self._jobs = request.jobs or cores()
         self._targets: dict[int, float | None] = {}
         self.training = [self._experiment({}, Case(k, 0)) for k in range(len(request.problems))]
         check_all([*self.training, *self.test({}, START)])

@@ -51,11 +51,11 @@ class BoxProblem:
         if (empty := np.flatnonzero(box[0] > box[1])).size:
             raise ValueError(f"the bounds of integer coordinate {empty[0]} hold no whole number")
         self.limits = box.copy() if bounded else np.outer([-np.inf, np.inf], np.ones(self.dimension))
+        """The lower and the upper end of what a point may be."""
         if self.is_endless.any():
             ends = np.clip(self.bounds, -_FURTHEST, _FURTHEST)
             ends[:, whole] = np.ceil(ends[0, whole]), np.floor(ends[1, whole])
             self.limits[:, self.is_endless] = ends[:, self.is_endless]
-        """The lower and the upper end of what a point may be."""
         self.takes_any_point_in_box = not whole.any() and type(self).prepare is BoxProblem.prepare
         self.span = box + np.outer([-0.5, 0.5], whole & (box[0] < box[1]))
         """The lower and the upper end of where to draw, so that rounding favours no whole number."""

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from aos.parts import Floats
-from ea.feasibility import feasible_first
+from ea.feasibility import INFEASIBLE, feasible_first
 
 EQUALITY_TOLERANCE = 1e-7
 """An equality holds within this share of its right-hand side, or within this much if that is 0."""
@@ -34,17 +35,17 @@ class Constraints:
         """Each bound's excess, and each one's slack, with a column for each column of `x`, or for `x`."""
         return np.concatenate([part.excesses(x) for part in self._parts], axis=1)
 
-    def forbids(self, x: Floats) -> Any:
-        """Whether an inequality with `keep_feasible` is broken."""
-        kept = [part.excesses(x) for part in self._parts if part.is_kept]
-        return np.any([((excess > 0) & (slack == 0)).any(axis=0) for excess, slack in kept], axis=0)
+    def forbids(self, excesses: Floats) -> NDArray[np.bool_]:
+        """Whether an inequality with `keep_feasible` is broken, for each column of what `excesses` gave."""
+        is_guarded = np.concatenate([part.is_guarded for part in self._parts])
+        return (excesses[0, is_guarded] > 0).any(axis=0)
 
 
 class _Part:
     def __init__(
         self, function: Callable[[Floats], Any], lower: Any, upper: Any, is_kept: Any = False
     ) -> None:
-        self._function, self.is_kept = function, bool(np.any(is_kept))
+        self._function, self._is_kept = function, bool(np.any(is_kept))
         try:
             self.lower, self.upper = np.broadcast_arrays(*(np.array(end, float) for end in (lower, upper)))
         except (TypeError, ValueError):
@@ -72,6 +73,7 @@ class _Part:
         is_equality = (ends[0] == ends[1])[self._rows, None]
         tolerances = EQUALITY_TOLERANCE * np.where(self._ends == 0, 1, abs(self._ends))
         self._slack = np.maximum(tolerances, _LEAST_TOLERANCE) * is_equality
+        self.is_guarded = self._is_kept & ~is_equality[:, 0]
 
 
 def _read(constraint: Any, dimension: int) -> _Part:
@@ -119,7 +121,7 @@ class WithConstraints:
         # SciPy's differential evolution does not call the objective here, so it need not be defined.
         try:
             with np.errstate(all="ignore"):
-                value = math.nan if self._constraints.forbids(x) else self._function(x)
+                value = math.nan if self._constraints.forbids(excesses) else self._function(x)
         except (ArithmeticError, ValueError) as error:
             value = Undefined(f"{type(error).__name__}: {error}")
         return math.nan if isinstance(value, complex) else value, excesses
@@ -143,7 +145,7 @@ class Records:
         beyond = (record[1:] - self.slack).max(initial=0.0)
         rank = (
             record.item(0)
-            if beyond == 0 and abs(record[0]) < 1e50
+            if beyond == 0 and record[0] < INFEASIBLE
             else feasible_first(record[0], beyond).item()
         )
         if len(self._latest) * (len(row) + len(record) + 30) > _KEPT_NUMBERS:

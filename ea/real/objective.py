@@ -148,7 +148,7 @@ class Objective(BoxProblem):
 
     def _constrained_columns(self, rows: Floats, constraints: Constraints) -> Iterable[tuple[Any, Floats]]:
         excesses, values = constraints.excesses(rows.T), np.full(len(rows), math.nan, object)
-        if (is_allowed := ~np.broadcast_to(constraints.forbids(rows.T), len(rows))).any():
+        if (is_allowed := ~constraints.forbids(excesses)).any():
             values[is_allowed] = self._columns(rows[is_allowed])
         return zip(values, np.moveaxis(excesses, 2, 0), strict=True)
 

@@ -95,7 +95,7 @@ def minimize(
         An `analysis.Observer`, which then sees every point.
     constraints
         SciPy's `NonlinearConstraint`, `LinearConstraint` or `Bounds`, or a list of them. An equality holds
-        within 1e-7. With constraints, sequential quadratic programming takes the place of BFGS.
+        within 1e-7 of its size. With constraints, sequential quadratic programming replaces BFGS.
     noisy
         Whether `func` gives another value each time. By default, two evaluations are spent on finding out.
         Under noise, `x` is the best estimate, and `fun` the mean of fresh values there.

@@ -167,22 +167,17 @@ class Minimisation:
         return self.objective.sign * (costs_of(costs) if self.objective.is_constrained else costs)
 
     def _progress(self) -> MinimizeResult:
-        x, cost = self._best()
-        result = MinimizeResult(
+        x, rank = self._best()
+        cost, violation = outcome_of(self.objective, x, rank)
+        return MinimizeResult(
             x=x.copy(),
-            fun=self.objective.sign * cost,
+            fun=self.objective.sign * (rank if rank < INFEASIBLE else cost),  # under noise, rank is a mean
             nfev=self._spent_before + self.search.evaluations,
             nit=self._evaluator.steps,
             population=self.search.population.rows.copy(),
             population_energies=self._energies(),
+            maxcv=violation,
         )
-        result.update(maxcv=0.0)
-        if self.objective.is_constrained:
-            value, violation = outcome_of(self.objective, x, cost)
-            result.update(
-                maxcv=violation, fun=result.fun if cost < INFEASIBLE else self.objective.sign * value
-            )
-        return result
 
     def _operators(self) -> "pd.DataFrame":
         import pandas as pd

@@ -42,7 +42,7 @@ class NoisyCMAES(CMAES):
 
     def update(self, costs: Floats) -> bool:
         is_sound = self._adapt(costs)
-        self._history = [*self._history[1 - 2 * self._window :], (self._medians[-1], self.mean.copy())]
+        self._history = [*self._history[1 - self._window :], (self._medians[-1], self.mean.copy())]
         if is_sound and not self._is_lost_in_noise():
             return True
         widest = math.sqrt(self.covariance.diagonal().max())
